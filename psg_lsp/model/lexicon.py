@@ -1,0 +1,101 @@
+"""A model's word list: what is a word, what lies near a non-word, and how words inflect."""
+
+import json
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+NOUN, VERB, ADJECTIVE = "NVJ"
+BASE, S_FORM, ING_FORM, PAST, PARTICIPLE = range(
+    5
+)  # The slots of a verb; a noun has the first two.
+
+
+class Family(NamedTuple):
+    """The forms of one word. A slot may have several spellings."""
+
+    part: str
+    slots: list[list[str]]
+
+    def slots_of(self, word: str) -> set[int]:
+        return {slot for slot, forms in enumerate(self.slots) if word in forms}
+
+
+class Lexicon:
+    """All words are in lower case. A family is a line such as "V eat eats eating ate eaten".
+
+    `house_style` holds the edits that a team makes again and again, as exact old and new text.
+    """
+
+    def __init__(
+        self,
+        counts: dict[str, int],
+        families: list[str],
+        house_style: dict[str, list[str]] | None = None,
+    ) -> None:
+        self.house_style = house_style or {}
+        self.counts = counts
+        self._families = families
+
+    @classmethod
+    def load(cls, path: Path) -> "Lexicon":
+        return cls(**json.loads(path.read_bytes()))
+
+    def save(self, path: Path) -> None:
+        content = {
+            "counts": self.counts,
+            "families": self._families,
+            "house_style": self.house_style,
+        }
+        path.write_text(json.dumps(content, separators=(",", ":")), encoding="utf-8")
+
+    def __contains__(self, word: str) -> bool:
+        return word.lower().removesuffix("'s") in self.counts
+
+    def count(self, word: str) -> int:
+        return self.counts.get(word.lower(), 0)
+
+    def families(self, word: str) -> list[Family]:
+        lines = (line.split() for line in self._lines_by_form.get(word.lower(), ()))
+        return [Family(part, [slot.split("/") for slot in slots]) for part, *slots in lines]
+
+    def forms(self, word: str) -> list[str]:
+        """The other inflections of `word`."""
+        found = {form for family in self.families(word) for slot in family.slots for form in slot}
+        return sorted(found - {word.lower()})
+
+    def near(self, word: str, distance: int, limit: int) -> list[str]:
+        """Other words within `distance` slips, the nearest and then the commonest first."""
+        word = word.lower()
+        found = [
+            (apart, -self.counts[other], other)
+            for length in range(len(word) - distance, len(word) + distance + 1)
+            for other, apart, _ in process.extract(
+                word,
+                self._words_by_length.get(length, []),
+                scorer=OSA.distance,
+                score_cutoff=distance,
+                limit=None,
+            )
+            if apart
+        ]
+        return [other for _, _, other in sorted(found)[:limit]]
+
+    @cached_property
+    def _words_by_length(self) -> dict[int, list[str]]:
+        words = defaultdict(list)
+        for word in self.counts:
+            words[len(word)].append(word)
+        return words
+
+    @cached_property
+    def _lines_by_form(self) -> dict[str, tuple[str, ...]]:
+        lines: dict[str, tuple[str, ...]] = {}
+        for line in self._families:
+            for form in set(line[2:].replace("/", " ").split()):
+                lines[form] = (*lines.get(form, ()), line)
+        return lines

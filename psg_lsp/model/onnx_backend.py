@@ -1,0 +1,51 @@
+"""Serves on the CPU through ONNX Runtime's integer kernels, without torch."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime as ort
+
+from psg_lsp.model.folder import STAGES, WEIGHTS, Manifest, reading
+from psg_lsp.model.weights import LARGEST, TABLE, Array, load_weights
+
+TABLE_ZERO = LARGEST + 1  # The kernels want the token table unsigned.
+
+
+class OnnxBackend:
+    device = "cpu"
+    batch_tokens = 512  # Larger batches fall out of the cache and run no faster.
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        ort.disable_telemetry_events()
+        with reading(folder / WEIGHTS):
+            table = load_weights(folder / WEIGHTS, [TABLE])[TABLE]
+        table += TABLE_ZERO
+        self._table = ort.OrtValue.ortvalue_from_numpy(table.view(np.uint8))
+        self._sessions = {stage: self._open(folder, manifest, stage) for stage in STAGES}
+        self._inputs = {
+            stage: [argument.name for argument in session.get_inputs()]
+            for stage, session in self._sessions.items()
+        }
+
+    def _open(self, folder: Path, manifest: Manifest, stage: str) -> Any:
+        options = ort.SessionOptions()
+        options.log_severity_level = 4
+        options.enable_mem_pattern = False  # Shapes seldom repeat.
+        # Each stage has its own threads, and those of an idle stage must not spin.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        with reading(folder / WEIGHTS):
+            names = manifest.graph_weights[stage]
+            tensors = load_weights(folder / WEIGHTS, names)
+        values = [ort.OrtValue.ortvalue_from_numpy(tensors[name]) for name in names]
+        options.add_external_initializers(names, values)
+        with reading(graph := folder / f"{stage}.onnx"):
+            return ort.InferenceSession(graph.read_bytes(), options, ["CPUExecutionProvider"])
+
+    def run(self, stage: str, *inputs: Any) -> list[Any]:
+        # A graph that needs the token table takes it as a last input, so all share one copy.
+        feed = dict(zip(self._inputs[stage], (*inputs, self._table), strict=False))
+        return list(self._sessions[stage].run(None, feed))
+
+    def fetch(self, result: Any) -> Array:
+        return np.asarray(result)

@@ -1,0 +1,52 @@
+"""Serves through torch in half precision, on CUDA or MPS."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from psg_lsp.errors import PsgError
+from psg_lsp.model.folder import WEIGHTS, Manifest, reading
+from psg_lsp.model.network import Network
+from psg_lsp.model.weights import TABLE, Array, load_weights
+
+
+def load_network(folder: Path, manifest: Manifest) -> Network:
+    """The folder's integer weights as a float32 network, to serve or to train further."""
+    with reading(folder / WEIGHTS):
+        tensors = {n: torch.from_numpy(t) for n, t in load_weights(folder / WEIGHTS).items()}
+        tensors[TABLE] = tensors[TABLE] * tensors.pop("tokens.scale")[:, None]
+        for name in [name for name in tensors if name.endswith(".scale")]:
+            layer = name.removesuffix(".scale")
+            scaled = tensors[f"{layer}.weight"] * tensors.pop(name)
+            tensors[f"{layer}.weight"] = scaled.T.contiguous() * tensors.pop(f"{layer}.balance")
+        with torch.device("meta"):
+            network = Network(manifest.shape)
+        network.load_state_dict(tensors, assign=True)
+    return network
+
+
+def require_device(device: str) -> None:
+    if not torch.get_device_module(device).is_available():
+        raise PsgError(f"device {device}: torch finds no such GPU on this machine")
+
+
+class TorchBackend:
+    batch_tokens = 32768
+
+    def __init__(
+        self, folder: Path, manifest: Manifest, device: str, dtype: torch.dtype = torch.float16
+    ) -> None:
+        require_device(device)
+        self.device, self._dtype = device, dtype
+        self.network = load_network(folder, manifest).to(device, dtype).eval()
+
+    @torch.inference_mode()
+    def run(self, stage: str, *inputs: Any) -> list[Any]:
+        tensors = [torch.as_tensor(value, device=self.device) for value in inputs]
+        tensors = [t.to(self._dtype) if t.is_floating_point() else t for t in tensors]
+        return list(getattr(self.network, stage)(*tensors))
+
+    def fetch(self, result: Any) -> Array:
+        host: Array = (result.float() if result.is_floating_point() else result).cpu().numpy()
+        return host
