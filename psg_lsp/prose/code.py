@@ -1,0 +1,59 @@
+"""Finds the comments and docstrings of a program with tree-sitter."""
+
+import re
+from functools import cache
+from importlib import import_module
+
+from tree_sitter import Language, Parser, Query, QueryCursor
+
+from psg_lsp.prose.builder import Builder
+from psg_lsp.prose.comments import read_comments
+
+_DOCSTRING = "(expression_statement (string (string_content) @docstring))"
+_QUERIES = {
+    "python": f"(comment) @comment (module . (comment)* . {_DOCSTRING}) "
+    f"(function_definition body: (block . {_DOCSTRING})) "
+    f"(class_definition body: (block . {_DOCSTRING}))",
+    "rust": "[(line_comment) (block_comment)] @comment",
+    "java": "[(line_comment) (block_comment)] @comment",
+}
+_LEADERS = re.compile(r"\A(?:#+:?|//+[!<]*|/\*+[!<]*)|(?<=\n)[ \t]*\*+(?!\S)|\*+/\Z")
+
+
+def read(out: Builder, grammar: str) -> None:
+    language, query = _grammar(grammar)
+    source = out.source
+    # One byte a character, so that the tree's offsets are the source's.
+    tree = Parser(language).parse(source.encode("ascii", "replace"))
+    found = QueryCursor(query).captures(tree.root_node)
+    out.identifiers = {source[n.start_byte : n.end_byte].lower() for n in found.pop("name", [])}
+
+    parts: list[str] = []
+    groups: list[tuple[int, int]] = []
+    done, joins = 0, False
+    for start, end, kind in sorted(
+        {(n.start_byte, n.end_byte, k) for k in found for n in found[k]}
+    ):
+        text, between = source[start:end].rstrip(), source[done:start]
+        if kind == "comment":
+            out.comments.append((start, end))
+            text = _LEADERS.sub(lambda match: " " * len(match[0]), text)
+        is_line = kind == "comment" and not source.startswith("/*", start)
+        if joins and is_line and between.isspace() and between.count("\n") == 1:
+            groups[-1] = groups[-1][0], end
+        else:
+            groups.append((start, end))
+        parts += between, text
+        done, joins = start + len(text), is_line
+    out.source = "".join(parts) + source[done:]
+    for start, end in groups:
+        read_comments(out, start, end)
+
+
+@cache
+def _grammar(name: str) -> tuple[Language, Query]:
+    module = import_module(f"tree_sitter_{'typescript' if name == 'tsx' else name}")
+    language = Language((getattr(module, f"language_{name}", None) or module.language)())
+    return language, Query(
+        language, _QUERIES.get(name, "(comment) @comment") + " (identifier) @name"
+    )
