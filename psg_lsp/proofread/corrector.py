@@ -1,0 +1,205 @@
+"""Sentences to findings: tag, propose, verify, choose, and look again at what was changed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+
+from psg_lsp.model.diff import diff_words
+from psg_lsp.model.model import Model, Reading
+from psg_lsp.model.words import Words, sentence_words, split_words
+from psg_lsp.proofread import guards
+from psg_lsp.proofread.candidates import Candidate, may_be_misspelt, propose
+from psg_lsp.proofread.change import Change
+from psg_lsp.proofread.kinds import Kind, classify
+from psg_lsp.proofread.language import is_english
+from psg_lsp.proofread.verify import verify
+from psg_lsp.text import Edit, apply_edits
+
+_PASSES = 3
+_ALTERNATIVE = 0.25  # The share of the best fix's score that another needs to be offered too.
+_MARGIN = 24  # Tokens at a window's cut end, which give context but get no fix.
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something wrong in a sentence. Its edits count the words of `sentence_words`."""
+
+    edit: Edit
+    kind: Kind
+    score: float
+    alternatives: tuple[Edit, ...] = ()
+
+    def moved(self, by: int) -> "Finding":
+        others = tuple(edit.moved(by) for edit in self.alternatives)
+        return replace(self, edit=self.edit.moved(by), alternatives=others)
+
+
+@dataclass
+class _Draft:
+    """A window of a sentence, as it gets corrected."""
+
+    sentence: int
+    start: int
+    core: range
+    words: Words
+    findings: list[Finding] = field(default_factory=list)
+
+
+def correct(model: Model, sentences: Sequence[str], threshold: float) -> list[list[Finding]]:
+    drafts = [
+        draft
+        for at, words in enumerate(map(sentence_words, sentences))
+        if is_english(words, model.lexicon)
+        for draft in _windows(model, at, words)
+    ]
+    active = list(zip(drafts, first_reading(model, [d.words for d in drafts]), strict=True))
+    for passes_left in reversed(range(_PASSES)):
+        proposed = propose(model, [reading for _, reading in active])
+        verify(model, [candidate for candidates in proposed for candidate in candidates])
+        known: list[tuple[_Draft, Reading]] = []
+        unread: list[tuple[_Draft, Words]] = []
+        for (draft, _), candidates in zip(active, proposed, strict=True):
+            chosen = choose(candidates, threshold)
+            taken = _take(draft, chosen, candidates, model)
+            if len(taken) == 1:
+                known.append((draft, taken[0].after))
+            elif taken and passes_left:
+                words = split_words(apply_edits(draft.words, [f.edit for f in draft.findings]))
+                unread += [(draft, words)] * model.fits(words)
+        readings = model.read([words for _, words in unread], [0] * len(unread))
+        active = known + [(d, r) for (d, _), r in zip(unread, readings, strict=True)]
+
+    findings: list[list[Finding]] = [[] for _ in sentences]
+    for draft in drafts:
+        kept = (f for f in draft.findings if f.edit.start in draft.core)
+        findings[draft.sentence] += sorted(
+            (f.moved(draft.start) for f in kept), key=lambda f: f.edit
+        )
+    return findings
+
+
+def first_reading(model: Model, sentences: Sequence[Words]) -> list[Reading]:
+    """Plainly correct sentences leave at the early exit, but none with a likely misspelling."""
+    bar = model.manifest.calibration.exit_below
+    doubted = [any(may_be_misspelt(word, model.lexicon) for word in words) for words in sentences]
+    return model.read(sentences, [0 if doubt else bar for doubt in doubted])
+
+
+def _windows(model: Model, sentence: int, words: Words) -> Iterator[_Draft]:
+    room = model.manifest.shape.positions - 12  # Fixes may lengthen a window.
+    edges = list(accumulate((len(model.tokenizer.word(word)) for word in words), initial=0))
+    start = core_start = 0
+    while core_start < len(words):
+        end = start
+        while end < len(words) and edges[end + 1] - edges[start] <= room:
+            end += 1
+        core_end = end
+        while (
+            end < len(words)
+            and edges[end] - edges[core_end] < _MARGIN
+            and core_end > core_start + 1
+        ):
+            core_end -= 1
+        yield _Draft(sentence, start, range(core_start - start, core_end - start), words[start:end])
+        start = core_start = core_end
+        while start and edges[core_start] - edges[start] < _MARGIN:
+            start -= 1
+
+
+def choose(candidates: list[Candidate], threshold: float) -> list[Candidate]:
+    """The best fix, and each next one whose flag stays up after every better fix.
+
+    In "the dogs runs" either word can change, but not both.
+    """
+    chosen: list[Candidate] = []
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
+        if candidate.score >= threshold and all(_independent(candidate, c) for c in chosen):
+            chosen.append(candidate)
+    return chosen
+
+
+def _independent(candidate: Candidate, chosen: Candidate) -> bool:
+    edit, other = candidate.change.edit, chosen.change.edit
+    if edit.start <= other.end and other.start <= edit.end:
+        return False
+    growth = len(chosen.result) - len(chosen.before.words)
+    at = edit.start + growth * (edit.start > other.start)
+    return bool(chosen.after.errors[at] >= 0.8 * candidate.before.errors[edit.start])
+
+
+def _take(
+    draft: _Draft, chosen: list[Candidate], candidates: list[Candidate], model: Model
+) -> list[Candidate]:
+    """Add this pass's fixes to the draft, in terms of the words that the writer wrote."""
+    earlier = sorted(draft.findings, key=lambda finding: finding.edit)
+    taken = []
+    for candidate in chosen:
+        edit = candidate.change.edit
+        growth, touched = _trace(edit, earlier)
+        if not touched:
+            others = _alternatives(candidate, candidates)
+            finding = Finding(edit, candidate.kind, candidate.score, others).moved(-growth)
+        elif len(touched) == 1 and touched[0] in draft.findings:
+            merged = _merge(draft.words, touched[0], edit.moved(-growth), candidate.score, model)
+            if merged is None:
+                continue
+            draft.findings.remove(touched[0])
+            finding = merged
+        else:
+            continue
+        draft.findings.append(finding)
+        taken.append(candidate)
+    return taken
+
+
+def _trace(edit: Edit, earlier: list[Finding]) -> tuple[int, list[Finding]]:
+    """How many words the fixes before `edit` added, and the fixes that it runs into."""
+    growth = total = 0
+    touched = []
+    for finding in earlier:
+        start, end, text = finding.edit
+        length = len(split_words(text))
+        at = start + total
+        total += length - (end - start)
+        # Two replacements may be neighbours. Anything else that meets is one change.
+        neighbours = length and start < end and edit.text and edit.start < edit.end
+        gap = max(edit.start - (at + length), at - edit.end)
+        if gap < 0 or (gap == 0 and not neighbours and not _is_comma(edit, finding)):
+            touched.append(finding)
+        elif edit.start >= at + length:
+            growth = total
+    return growth, touched
+
+
+def _is_comma(edit: Edit, finding: Finding) -> bool:
+    """A comma beside a replaced word has nothing to do with it."""
+    edits = (edit, finding.edit)
+    return any(e.text == "," for e in edits) and any(e.text and e.start < e.end for e in edits)
+
+
+def _merge(
+    words: Words, earlier: Finding, edit: Edit, score: float, model: Model
+) -> Finding | None:
+    """One fix that does the work of `earlier` and then of `edit`, if that is still a fair fix."""
+    once = split_words(apply_edits(words, [earlier.edit]))
+    edits = diff_words(words, split_words(apply_edits(once, [edit])))
+    if len(edits) != 1:
+        return None
+    change = Change(words, edits[0])
+    kind = classify(change, model.lexicon)
+    steps = (Change(words, earlier.edit), Change(once, edit))
+    respelled = earlier.kind is Kind.SPELLING and all(step.new for step in steps)
+    if not respelled and guards.forbidden(change, kind, model.lexicon):
+        return None
+    return Finding(edits[0], kind, min(score, earlier.score))
+
+
+def _alternatives(best: Candidate, candidates: list[Candidate]) -> tuple[Edit, ...]:
+    return tuple(
+        other.change.edit
+        for other in sorted(candidates, key=lambda candidate: -candidate.score)
+        if other is not best
+        and other.change.edit[:2] == best.change.edit[:2]
+        and other.score >= _ALTERNATIVE * best.score
+        and other.features["left"] < 0.5
+    )

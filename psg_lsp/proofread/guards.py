@@ -1,0 +1,167 @@
+"""Changes that are never offered, however sure the model is, unless they are house style."""
+
+import re
+
+from psg_lsp.model.lexicon import Lexicon
+from psg_lsp.model.words import split_words
+from psg_lsp.proofread import english
+from psg_lsp.proofread.change import Change, letters
+from psg_lsp.proofread.kinds import Kind
+from psg_lsp.text import PLACEHOLDER
+
+_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_PLAIN_TEXT = re.compile(r"(?: ?[a-zA-Z\d',;:.?!-])*")
+
+
+_CODE_LIKE = re.compile(
+    r"[\\_/@#=<>{}|~*$%^&+`]|\w[.:(\[]\w|[a-z][A-Z]|^\W?[-.]+\w|[a-zA-Z]\d|\(\)"
+)
+_SHORT_OPENER = 4  # Words.
+
+
+def forbidden(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
+    return (
+        changes_meaning(change, kind, lexicon)
+        or is_variant(change, lexicon)
+        or depends_on_sound(change)
+        or _touches_code(change, kind)
+        or _changes_name(change, kind, lexicon)
+        or _is_optional_punctuation(change, kind)
+        or _completes_fragment(change, kind)
+    )
+
+
+def changes_meaning(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
+    """Whether a number, a negation or a placeholder changes, or a content word comes or goes."""
+    if kind is Kind.REPEATED_WORD:
+        return not all(word.replace("'", "").isalpha() for word in change.old)
+    # Past ASCII lie placeholders, and words of other languages.
+    if not change.old_text.isascii() or not _PLAIN_TEXT.fullmatch(change.edit.text):
+        return True
+    if _NUMBER.findall(change.old_text) != _NUMBER.findall(change.edit.text):
+        return True
+    if letters(change.old_text) == letters(change.edit.text):
+        return False
+    if kind is Kind.SPELLING:
+        # "havent" is a negation already, however near "have" may be.
+        meant = change.old[0].removesuffix("nt") + "n't"
+        return meant in lexicon and not _negations(change.new)
+    if _negations(change.old) != _negations(change.new):
+        return True
+    if english.NUMBER_WORDS.intersection(change.removed):
+        return True
+    gone, come = (
+        [word for word in side if letters(word) and word not in english.FUNCTION_WORDS]
+        for side in (change.removed, change.added)
+    )
+    related = change.respells or (
+        len(gone) == len(come)
+        and all(_related(*pair, lexicon) for pair in zip(gone, come, strict=True))
+    )
+    return not related
+
+
+def depends_on_sound(change: Change) -> bool:
+    """Whether the change picks "a" or "an" for a placeholder, whose sound is unknown."""
+    spoken = next(filter(lambda word: word not in "\"'([", change.after), "")
+    return spoken == PLACEHOLDER and change.new[-1:] in (["a"], ["an"])
+
+
+def is_variant(change: Change, lexicon: Lexicon) -> bool:
+    """Whether one valid spelling would replace another."""
+    if not (len(change.old) == len(change.new) == 1 and change.old != change.new):
+        return False
+    (old,), (new,) = change.old, change.new
+    if old not in lexicon or new not in lexicon:
+        return False
+    if english.agree(old, new):
+        return False
+    slots = (slot for family in lexicon.families(old) for slot in family.slots)
+    same_form = any(old in slot and new in slot for slot in slots)
+    return same_form or english.american(old) == english.american(new)
+
+
+def _touches_code(change: Change, kind: Kind) -> bool:
+    """Whether the change is inside an identifier, a path or the like, or glued to a placeholder."""
+    words, (start, end, text) = change.words, change.edit
+    if start == end and text.startswith(" ") and "".join(words[start : start + 1]).startswith(" "):
+        return False
+    while start and not (start < end and words[start].startswith(" ")):
+        start -= 1
+    while end < len(words) and not words[end].startswith(" "):
+        end += 1
+    chunks = "".join(words[start:end]).split()
+    if kind is Kind.PUNCTUATION and {*change.removed, *change.added} == {","}:
+        return False
+    return any(PLACEHOLDER in chunk or _CODE_LIKE.search(chunk) for chunk in chunks)
+
+
+def _changes_name(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
+    """Whether a word with capitals changes, where its place does not explain them."""
+    kept = {word.strip() for word in split_words(change.edit.text)}
+    for at in range(change.edit.start, change.edit.end):
+        word = change.words[at].strip()
+        if word in kept or word == word.lower() or word.partition("'")[0] == "I":
+            continue
+        if not word[1:].islower() and word != "A" and not (at == 0 and word.lower() in lexicon):
+            return True
+        if not any(map(letters, change.words[:at])):
+            continue
+        neighbours = "".join(change.words[at - 1 : at + 2]).replace(word, "")
+        if word.lower() in english.FUNCTION_WORDS and neighbours.islower():
+            if kind is Kind.CAPITALIZATION and not change.before[-1].isalpha():
+                return True
+            continue
+        ordinary = kind is Kind.SPELLING and (
+            change.new[0] in english.CALENDAR
+            or (_is_title(change) and bool(lexicon.families(change.new[0])))
+        )
+        if not ordinary:
+            return True
+    return False
+
+
+def _is_title(change: Change) -> bool:
+    words = [word.strip() for word in change.words if word.strip().isalpha()]
+    return all(word[0].isupper() for word in words if word not in english.FUNCTION_WORDS)
+
+
+def _is_optional_punctuation(change: Change, kind: Kind) -> bool:
+    marks = {word for word in change.removed + change.added if not letters(word)}
+    if kind is Kind.PUNCTUATION and change.old and not change.new:
+        doubled = change.old[0] in ",.;" and change.before[-1:] == change.old
+        if doubled and change.old not in (change.after[:1], change.before[-2:-1]):
+            return False
+    if kind is Kind.SPACING:
+        return any(word in ("-", ".", "'") for word in change.old) and change.old != ["."]
+    if marks - {",", ";", "-", "'"} or (marks and not change.after):
+        return True
+    if kind is not Kind.PUNCTUATION:
+        return False
+    if marks != {","}:
+        return marks != {",", ";"} or change.new != [";"]
+    opener = change.before
+    short = len(opener) <= _SHORT_OPENER and " ".join(opener) not in english.LINKING
+    optional = short and (bool(change.added) or len(opener) == 1 or opener[:1] == ["in"])
+    return optional or change.after[0] in ("and", "or", "but", "so", "too", "etc")
+
+
+def _completes_fragment(change: Change, kind: Kind) -> bool:
+    """Headings, list items and cells may leave out articles, verbs and the first capital."""
+    if not change.after and not change.old:
+        return True
+    if not {".", "!", "?", ":"}.isdisjoint(word.strip() for word in change.words[-3:]):
+        return False
+    if kind is Kind.CAPITALIZATION:
+        return change.old != ["i"]
+    left_out = english.ARTICLES | english.AUXILIARIES
+    return not change.removed and bool(change.added) and left_out.issuperset(change.added)
+
+
+def _negations(words: list[str]) -> int:
+    return sum(word in english.NEGATIONS or word.endswith("n't") for word in words)
+
+
+def _related(old: str, new: str, lexicon: Lexicon) -> bool:
+    same_stem = min(len(old), len(new)) > 4 and old[:4] == new[:4]
+    return same_stem or english.agree(old, new) or new in lexicon.forms(old)

@@ -1,0 +1,83 @@
+import pytest
+
+from psg_lsp.model.diff import diff_words
+from psg_lsp.model.words import sentence_words
+from psg_lsp.proofread.change import Change
+from psg_lsp.proofread.guards import forbidden
+from psg_lsp.proofread.kinds import classify
+
+
+def change_of(text):
+    """From "She [have|has] it."."""
+    head, rest = text.split("[")
+    middle, tail = rest.split("]")
+    old, new = (sentence_words(head + side + tail) for side in middle.split("|"))
+    (edit,) = diff_words(old, new)
+    return Change(old, edit)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("We [recieve|receive] it.", "spelling"),
+        ("It is in [Febuary|February].", "spelling"),
+        ("How to [Recieve|Receive] Data", "spelling"),
+        ("She [have|has] it.", "subject-verb-agreement"),
+        ("It [were|was] late.", "subject-verb-agreement"),
+        ("She [walk|walks] home.", "subject-verb-agreement"),
+        ("She can [has|have] it.", "verb-form"),
+        ("They have [ate|eaten] it.", "verb-form"),
+        ("Two [child|children] came.", "noun-number"),
+        ("The [report|reports] came.", "word-form"),
+        ("It is [a|an] egg.", "article"),
+        ("It depends [of|on] you.", "preposition"),
+        ("It is on the [the |]mat.", "repeated-word"),
+        ("I know where [is it|it is].", "word-order"),
+        ("Then [i|I] left.", "capitalization"),
+        ("We [dont|don't] know.", "apostrophe"),
+        ("We like it [alot|a lot].", "spacing"),
+        ("We like it[ |], and you?", "spacing"),
+        ("A [well known|well-known] fact.", "hyphenation"),
+        ("However[|,] we left.", "punctuation"),
+        ("It ended.[.|]", "punctuation"),
+        ("It is better [then|than] that.", "replace"),
+        ("I want [|to ]go.", "insert"),
+        ("We must [to |]go.", "delete"),
+    ],
+)
+def test_allowed_changes_and_their_kinds(text, kind, lexicon):
+    change = change_of(text)
+    assert classify(change, lexicon) == kind
+    assert not forbidden(change, classify(change, lexicon), lexicon)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We have [12|21] cats.",
+        "We have [two|too] cats.",
+        "It is [not|now] ready.",
+        "It [is|isn't] ready.",
+        "The code [base |]is large.",
+        "It is a [big|large] cat.",
+        "We met [Jonson|Johnson] there.",
+        "We use the [Kernel|kernel] here.",
+        "The [HTTPS|HTTP] port is open.",
+        "Call [recieve|receive]_data now.",
+        "Open docs/[recieve|receive] now.",
+        "It is [an|a] \ufffc-bit word.",
+        "We have two \ufffc[|s] here.",
+        "My [neighbour|neighbor] left.",
+        "We [organise|organize] it.",
+        "We [learnt|learned] it.",
+        "We saw cats, dogs[|,] and birds.",
+        "In 2020[|,] we left.",
+        "Open [|the ]file",
+        "[open|Open] the file",
+        "It is the end[|.]",
+        'He said [|"]hello.',
+    ],
+)
+def test_forbidden_changes(text, lexicon):
+    change = change_of(text)
+    assert forbidden(change, classify(change, lexicon), lexicon)
