@@ -1,0 +1,3 @@
+from psg_lsp.cli import main
+
+raise SystemExit(main())
