@@ -1,0 +1,149 @@
+"""Exports the stages of `Network` to ONNX, with integer kernels in place of its matrices.
+
+The graphs hold no weights. They name tensors of the weights file, which the back end supplies.
+"""
+
+import logging
+import warnings
+from pathlib import Path
+
+import onnx
+import torch
+from torch import Tensor, nn
+from torch.export import Dim
+from torch.onnx.ops import symbolic
+
+from psg_lsp.model.network import Network
+from psg_lsp.model.onnx_backend import TABLE_ZERO
+from psg_lsp.model.shape import Shape
+from psg_lsp.model.weights import TABLE
+
+_UNIT = 1 / 127
+
+
+def _rows_to_bytes(x: Tensor, zero: Tensor) -> tuple[Tensor, Tensor]:
+    """Each row gets its own scale, so no row depends on the others of its batch."""
+    size = x.abs().amax(-1, keepdim=True) + 1e-9
+    inputs = (x / size, torch.tensor(_UNIT), zero)
+    return symbolic("QuantizeLinear", inputs, dtype=zero.dtype, shape=x.shape), size
+
+
+class _IntegerLinear(nn.Module):
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.weight = nn.Buffer(torch.empty(inputs, outputs, dtype=torch.int8))
+        self.balance = nn.Buffer(torch.empty(inputs))
+        self.scale = nn.Buffer(torch.empty(outputs))
+        self.bias = nn.Buffer(torch.empty(outputs))
+
+    def forward(self, x: Tensor) -> Tensor:
+        zero = torch.tensor(128, dtype=torch.uint8)
+        rows, size = _rows_to_bytes(x * self.balance, zero)
+        product = symbolic(
+            "com.microsoft::MatMulIntegerToFloat",
+            (rows, self.weight, torch.tensor(_UNIT), self.scale, zero),
+            dtype=x.dtype,
+            shape=(*x.shape[:-1], len(self.scale)),
+            version=1,
+        )
+        return product * size + self.bias
+
+
+class _IntegerVocabulary(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.weight = nn.Buffer(torch.empty(shape.vocabulary, shape.width, dtype=torch.uint8))
+        self.scale = nn.Buffer(torch.empty(shape.vocabulary))
+
+    def forward(self, ids: Tensor) -> Tensor:
+        rows = nn.functional.embedding(ids, self.weight).float() - TABLE_ZERO
+        return rows * nn.functional.embedding(ids, self.scale[:, None])
+
+    def score(self, x: Tensor) -> Tensor:
+        # With the table on the left, the kernel reads it in place and keeps no second copy.
+        rows, size = _rows_to_bytes(x, torch.tensor(0, dtype=torch.int8))
+        inputs = (self.weight, rows.T, torch.tensor(TABLE_ZERO, dtype=torch.uint8))
+        shape = (len(self.scale), x.shape[0])
+        product = symbolic("MatMulInteger", inputs, dtype=torch.int32, shape=shape)
+        return product.float().T * self.scale * (size * _UNIT)
+
+
+class _Stage(nn.Module):
+    def __init__(self, network: Network, name: str) -> None:
+        super().__init__()
+        self.network, self.name = network, name
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        return tuple(getattr(self.network, self.name)(*inputs))
+
+
+def export_graphs(shape: Shape, folder: Path) -> dict[str, list[str]]:
+    """Write a graph for each stage, and return the names of the tensors that each needs."""
+    network = _integer_network(shape)
+    rows, length, spans, wanted = 3, 7, 5, 2
+    ids, states = torch.zeros(rows, length).long(), torch.zeros(rows, length, shape.width)
+    one, two = {0: Dim.DYNAMIC}, {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
+    stages = {
+        "lower": [(ids, two)],
+        "upper": [(ids, two), (states, two)],
+        "start": [(states, two), (torch.zeros(spans, 3).long(), one)],
+        "step": [
+            (torch.zeros(rows).long(), one),
+            (torch.zeros(rows, shape.decoder_width), one),
+            (torch.zeros(rows, shape.width), one),
+            (torch.zeros(rows, length, 2 * shape.decoder_width), two),
+            (ids, two),
+            (torch.zeros(rows, wanted).long(), two),
+        ],
+    }
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    needs = {}
+    for name, arguments in stages.items():
+        inputs, axes = zip(*arguments, strict=True)
+        with warnings.catch_warnings(action="ignore"):
+            program = torch.onnx.export(
+                _Stage(network, name).eval(),
+                inputs,
+                dynamic_shapes=(axes,),
+                opset_version=20,
+                optimize=False,  # It would fold weights into constants.
+                verbose=False,
+            )
+        assert program is not None
+        model = program.model_proto
+        needs[name] = _take_out_weights(model.graph, set(network.state_dict()))
+        onnx.save(model, folder / f"{name}.onnx")
+    return needs
+
+
+def _integer_network(shape: Shape) -> Network:
+    network = Network(shape)
+    network.add_module("tokens", _IntegerVocabulary(shape))
+    for name, layer in list(network.named_modules()):
+        if isinstance(layer, nn.Linear):
+            network.set_submodule(name, _IntegerLinear(layer.in_features, layer.out_features))
+    return network
+
+
+def _take_out_weights(graph: onnx.GraphProto, weights: set[str]) -> list[str]:
+    for node in graph.node:
+        node.ClearField("metadata_props")  # Stack traces, with this machine's paths.
+        node.input[:] = [name.removeprefix("network.") for name in node.input]
+    graph.ClearField("metadata_props")
+    graph.ClearField("value_info")
+    used = {name for node in graph.node for name in node.input}
+    needed = []
+    for tensor in list(graph.initializer):
+        tensor.name = tensor.name.removeprefix("network.")
+        if tensor.name not in used or tensor.name == TABLE:
+            graph.initializer.remove(tensor)
+        elif tensor.name in weights:
+            tensor.ClearField("raw_data")
+            tensor.data_location = onnx.TensorProto.EXTERNAL
+            tensor.external_data.add(key="location", value="supplied-at-load")
+            needed.append(tensor.name)
+        if tensor.name == TABLE and TABLE in used:
+            graph.input.append(
+                onnx.helper.make_tensor_value_info(TABLE, tensor.data_type, tensor.dims)
+            )
+    return needed

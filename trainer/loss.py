@@ -1,0 +1,71 @@
+"""The joint loss of the tag heads and the decoder."""
+
+from copy import deepcopy
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from psg_lsp.model.network import Network
+from psg_lsp.model.tokenizer import BEGIN
+from trainer.batches import IGNORED, Batch
+
+WEIGHTS = {"tags": 1.0, "early": 0.3, "decoder": 0.5}
+
+
+class JointLoss(nn.Module):
+    """With `taught` above 0, that share of each label on a synthetic row comes from a teacher.
+
+    The teacher is the network as it is now, so that it keeps what it knows while it learns more.
+    """
+
+    def __init__(self, network: Network, taught: float = 0) -> None:
+        super().__init__()
+        self.network, self._taught = network, taught
+        self.teacher = deepcopy(network).requires_grad_(False) if taught else None
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        """Each task's negative log likelihood, summed over the batch."""
+        ours, labels, rows = _predict(self.network, batch)
+        theirs = _predict(self.teacher, batch)[0] if self.teacher else {}
+        found = {}
+        for name, scores in ours.items():
+            loss = F.nll_loss(scores, labels[name], reduction="none")
+            if theirs:
+                soft = -(theirs[name].exp() * scores).sum(-1)
+                loss = torch.lerp(loss, soft, self._taught * batch.synthetic[rows[name]].float())
+            found[name] = loss.sum()
+        return found
+
+
+def _predict(network: Network, batch: Batch) -> tuple[dict[str, Tensor], ...]:
+    """By task: log probabilities, their labels, and the row of the batch that each is from."""
+    hidden, early = network.lower(batch.ids)
+    states, tags = network.upper(batch.ids, hidden)
+    at = (batch.tags != IGNORED).nonzero(as_tuple=True)
+    found = {
+        name: (logits[at].float().log_softmax(-1), batch.tags[at], at[0])
+        for name, logits in (("tags", tags), ("early", early))
+    }
+    if len(batch.spans):
+        found["decoder"] = _decode(network, states, batch)
+    return tuple({name: parts[part] for name, parts in found.items()} for part in range(3))
+
+
+def _decode(network: Network, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+    state, anchor, memory = network.start(states, batch.spans)
+    rows = batch.spans[:, 0]
+    ids = batch.ids[rows]
+    token = torch.full_like(rows, BEGIN)
+    steps = []
+    for live, target in zip(
+        (batch.targets != IGNORED).sum(0).tolist(), batch.targets.T, strict=True
+    ):
+        state, output, bonus = network.decoder.advance(
+            network.tokens(token[:live]), state[:live], anchor[:live], memory[:live], ids[:live]
+        )
+        token = target[:live]
+        steps.append((output, bonus, token, rows[:live]))
+    # The vocabulary is by far the largest layer, so all steps are read out at once.
+    output, bonus, targets, rows = map(torch.cat, zip(*steps, strict=True))
+    return network.read_out(output, bonus, batch.ids[rows]), targets, rows

@@ -1,0 +1,68 @@
+"""A recipe: everything that decides a training run, in one TOML file."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cattrs
+
+from psg_lsp.errors import PsgError
+
+RECIPES = Path(__file__).parent / "recipes"
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    weight: float = 1
+    final_weight: float | None = None  # The weight moves to this over the run.
+    corrections_only: bool = False  # For pairs: set aside edits of style and content.
+
+    def weight_at(self, progress: float) -> float:
+        final = self.weight if self.final_weight is None else self.final_weight
+        return self.weight + (final - self.weight) * progress
+
+
+@dataclass(frozen=True)
+class Recipe:
+    start: str  # "bundled", a model folder, or a RoBERTa: its folder or its hub name.
+    minutes: float
+    epochs: float | None = None  # Stop sooner, once the changed pairs were seen this often.
+    seed: int = 1
+    batch_tokens: int = 1280
+    learning_rate: float = 8e-5
+    new_layer_factor: float = 8  # Heads and decoder learn this many times faster.
+    frozen_layers: int = 3
+    unchanged: float = 0.25  # The share of prose that gets no mistake.
+    own_prose: float = 0  # The weight of the pairs' correct sentences, used as prose.
+    teacher: float = 0  # On prose, the share of each label that the starting model supplies.
+    house_style: bool = False  # Whether repeated substitutions pass the guards.
+    pairs: list[Source] = field(default_factory=list)
+    prose: list[Source] = field(default_factory=list)
+    misspellings: list[str] = field(default_factory=list)
+    validation_pairs: list[Source] = field(default_factory=list)
+    validation_prose: list[str] = field(default_factory=list)
+    held_out: list[str] = field(default_factory=list)  # Their sentences are never used.
+    scorer_pull: float = 2  # How firmly the scorer is held to the starting model's.
+    card: str = ""  # Markdown for the model card.
+
+    def __post_init__(self) -> None:
+        for name in ("minutes", "epochs", "batch_tokens", "learning_rate"):
+            if (value := getattr(self, name)) is not None and not value > 0:
+                raise PsgError(f"{name} must be above 0")
+
+
+def load_recipe(name: str) -> Recipe:
+    named = {path.stem: path for path in RECIPES.glob("*.toml")}
+    path = named.get(name, Path(name))
+    if not path.is_file():
+        raise PsgError(
+            f"{name}: no such recipe file; the named recipes are {', '.join(sorted(named))}"
+        )
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return cattrs.Converter(forbid_extra_keys=True).structure(table, Recipe)
+    except cattrs.BaseValidationError as error:
+        raise PsgError(f"{path}: {'; '.join(cattrs.transform_error(error))}") from None
+    except (OSError, ValueError) as error:
+        raise PsgError(f"{path}: {error}") from None
