@@ -58,9 +58,9 @@ def fit(
     _claim(folder, key)
 
     start = _load_start(recipe.start)
+    corpus = Corpus(recipe, data, folder, start.lexicon)
     if recipe.frozen_layers >= start.network.shape.exit_layer:
         raise PsgError("frozen_layers must leave a layer below the early exit free to learn")
-    corpus = Corpus(recipe, data, folder, start.lexicon)
     progress = train(start.network, start.tokenizer, corpus, recipe, folder / "checkpoint.pt", team)
     if team.leads:
         with staged(output, force=force, folder=True) as draft:

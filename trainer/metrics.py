@@ -15,9 +15,7 @@ from psg_lsp.model.weights import Array
 from psg_lsp.model.words import Words, sentence_words
 from trainer.maxmatch import max_match
 
-_UNSPACED = regex.compile(
-    r"(?<=\S)(?=[\p{Han}\p{Hiragana}\p{Katakana}])|(?<=[\p{Han}\p{Hiragana}\p{Katakana}])(?=\w)"
-)
+_UNSPACED = regex.compile(r"\s*([\p{Han}\p{Hiragana}\p{Katakana}])")
 _ORDERS = range(1, 5)
 RESAMPLES = 1000
 # The columns of `counts`.
@@ -27,7 +25,9 @@ _NGRAMS, _BLEU_HITS, _GLEU_HITS = slice(8, 12), slice(12, 16), slice(16, 20)
 
 def tokens(sentence: str) -> Words:
     """Words and punctuation marks; in Japanese and Chinese, characters."""
-    return tuple(part for word in sentence_words(sentence) for part in _UNSPACED.split(word))
+    return tuple(
+        part for word in sentence_words(sentence) for part in _UNSPACED.split(word) if part
+    )
 
 
 def counts(source: str, target: str, output: str) -> list[int]:
@@ -95,8 +95,8 @@ def resampled(rows: Array) -> Array:
     """The sums of bootstrap samples. Tables of one length get the same samples, so they pair."""
     random = np.random.default_rng(0)
     draws = (random.integers(len(rows), size=len(rows)) for _ in range(RESAMPLES))
-    real = rows.astype(float)
-    return np.array([np.bincount(draw, minlength=len(rows)) @ real for draw in draws])
+    real = rows.astype(float)  # Only floats get a fast product.
+    return np.array([np.bincount(draw, minlength=len(rows)) @ real for draw in draws], int)
 
 
 def interval(values: list[float]) -> tuple[float, float]:

@@ -16,7 +16,8 @@ _SLOTS = {
     "ADJ": (ADJECTIVE, ["JJ", "JJR", "JJS"]),
 }
 _JARGON_COUNT = 6  # A word that no list has must be this common in the prose,
-_TYPO_RATIO = 100  # and not this much rarer than a word one slip away.
+_TYPO_RATIO = 100  # and not this much rarer than a word one slip away,
+_SURE_COUNT = 25  # unless it is commoner than any misspelling is.
 
 
 def build_lexicon(sentences: Iterable[str]) -> Lexicon:
@@ -31,7 +32,10 @@ def build_lexicon(sentences: Iterable[str]) -> Lexicon:
         if count >= _JARGON_COUNT
         and word not in listed
         and not word.endswith("'s")
-        and all(seen[other] < _TYPO_RATIO * count for other in one_slip_from(word))
+        and (
+            count >= _SURE_COUNT
+            or all(seen[other] < _TYPO_RATIO * count for other in one_slip_from(word))
+        )
     }
     known = listed | jargon
     families = sorted({line for word in known for line in _families(word, known)})

@@ -20,6 +20,7 @@ PRONOUNS = _set(
 )
 CONJUNCTIONS = _set("and but or so yet if than then when where while because although though")
 FUNCTION_WORDS = ARTICLES | PREPOSITIONS | AUXILIARIES | MODALS | PRONOUNS | CONJUNCTIONS
+PLURAL_DETERMINERS = _set("many several few both various multiple these those")
 NEGATIONS = _set("no not never none nor neither nothing nobody nowhere without cannot")
 NUMBER_WORDS = _set(
     "zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "

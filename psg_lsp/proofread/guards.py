@@ -98,6 +98,8 @@ def _touches_code(change: Change, kind: Kind) -> bool:
 
 def _changes_name(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
     """Whether a word with capitals changes, where its place does not explain them."""
+    if change.before and not change.old and change.edit.text[1:].istitle() and change.new != ["i"]:
+        return True
     kept = {word.strip() for word in split_words(change.edit.text)}
     for at in range(change.edit.start, change.edit.end):
         word = change.words[at].strip()
@@ -154,6 +156,10 @@ def _completes_fragment(change: Change, kind: Kind) -> bool:
         return False
     if kind is Kind.CAPITALIZATION:
         return change.old != ["i"]
+    # "Create note" lacks an article, and not a plural.
+    if kind in (Kind.NOUN_NUMBER, Kind.WORD_FORM) and change.new[0].endswith("s"):
+        counted = english.NUMBER_WORDS | english.PLURAL_DETERMINERS | english.PRONOUNS
+        return not any(word in counted or word.isdigit() for word in change.before[-2:])
     left_out = english.ARTICLES | english.AUXILIARIES
     return not change.removed and bool(change.added) and left_out.issuperset(change.added)
 

@@ -55,6 +55,8 @@ def best_edits(suggestions: Iterable[Suggestion]) -> list[Edit]:
 
 def _may_run_on(sentence: Sentence, previous: Sentence | None) -> bool:
     """Whether lower case may be right at the start: in a list, or after a displayed formula."""
+    if sentence.offset:
+        return sentence.block.text[0].islower()  # Then it is the writer's habit.
     if sentence.block.role is not Role.PARAGRAPH:
         return True
     return (
@@ -72,6 +74,12 @@ def _in_sentence(
     taken = -1
     for finding in findings:
         if runs_on and finding.kind is Kind.CAPITALIZATION and finding.edit.start == 0:
+            continue
+        adds_article = (
+            finding.kind is Kind.ARTICLE
+            and len(finding.edit.text.split()) > finding.edit.end - finding.edit.start
+        )
+        if adds_article and sentence.block.role is Role.COMMENT:  # Programmers leave them out.
             continue
         start, end, old, what, fix = view.describe(finding.edit)
         if not fix.edits or fix.edits[0].start < taken:

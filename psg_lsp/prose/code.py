@@ -1,13 +1,15 @@
 """Finds the comments and docstrings of a program with tree-sitter."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
 from tree_sitter import Language, Parser, Query, QueryCursor
 
-from psg_lsp.prose.builder import Builder
+from psg_lsp.prose.builder import Builder, mask
 from psg_lsp.prose.comments import read_comments
+from psg_lsp.text import PLACEHOLDER, Edit, apply_edits
 
 _DOCSTRING = "(expression_statement (string (string_content) @docstring))"
 _QUERIES = {
@@ -17,6 +19,7 @@ _QUERIES = {
     "rust": "[(line_comment) (block_comment)] @comment",
     "java": "[(line_comment) (block_comment)] @comment",
 }
+_INLINE_TAG = re.compile(r"\{@[^{}]{0,300}\}")  # Of Javadoc and JSDoc. It may span lines.
 _LEADERS = re.compile(r"\A(?:#+:?|//+[!<]*|/\*+[!<]*)|(?<=\n)[ \t]*\*+(?!\S)|\*+/\Z")
 
 
@@ -38,6 +41,7 @@ def read(out: Builder, grammar: str) -> None:
         if kind == "comment":
             out.comments.append((start, end))
             text = _LEADERS.sub(lambda match: " " * len(match[0]), text)
+        text = mask(text, _INLINE_TAG, PLACEHOLDER)
         is_line = kind == "comment" and not source.startswith("/*", start)
         if joins and is_line and between.isspace() and between.count("\n") == 1:
             groups[-1] = groups[-1][0], end
@@ -46,8 +50,19 @@ def read(out: Builder, grammar: str) -> None:
         parts += between, text
         done, joins = start + len(text), is_line
     out.source = "".join(parts) + source[done:]
+    if grammar == "go":
+        out.source = apply_edits(out.source, _subjects(out.source, groups))
     for start, end in groups:
         read_comments(out, start, end)
+
+
+def _subjects(source: str, groups: list[tuple[int, int]]) -> Iterator[Edit]:
+    """A comment in Go opens with the name that it describes, as in "Aliases is a list"."""
+    for start, end in groups:
+        opening = re.compile(r"\s*(\w+)").match(source, start, end)
+        declaration = source[end : end + 200].lstrip().partition("\n")[0]
+        if opening and opening[1] in re.findall(r"\w+", declaration):
+            yield Edit(*opening.span(1), PLACEHOLDER * len(opening[1]))
 
 
 @cache

@@ -7,6 +7,7 @@ from psg_lsp.prose import scanner as rules
 from psg_lsp.prose.builder import Builder
 from psg_lsp.prose.scanner import Scanner
 from psg_lsp.prose.sentence import Role
+from psg_lsp.text import PLACEHOLDER
 
 _PRAGMA = re.compile(
     r"!/|-\*-|vim?:|\+build|go:|#?(?:end)?region|SPDX-|NOLINT|nolint|noqa|nosec|eslint|"
@@ -33,17 +34,26 @@ _EXAMPLE = re.compile(
     r"|^(?P<indent>[ \t]*?) ?\S[^\n]*\n(?:[ \t\r]*+\n)++"
     r"(?P<code>(?:(?P=indent)(?:\t|  )[^\n]*(?:\n|\Z)(?:[ \t\r]*+\n)*+)++)"
 )
+
+
+def _emphasised(scanner: Scanner, out: Builder, match: rules.Match) -> None:
+    """Docstrings put the names of parameters in italics."""
+    (rules.opaque if match[1].lower() in out.identifiers else rules.body)(scanner, out, match)
+
+
 _INLINE = Scanner(
     r"[`:|\[_\\*<{&@]|\s[\[:]|\b\w",
     [
         (
-            r"\{@[^{}]{0,300}\}|<(?:code|tt|c)>[^<]{0,300}</\w+>|&#?\w+;|[@\\][acp] \w+|@\w+",
+            r"<(?:code|tt|c)>[^<]{0,300}</\w+>|&#?\w+;|[@\\][acp] \w+|@\w+",
             rules.opaque,
         ),
         (r"\[([^\[\]`]{1,200})\]\([^()\s]*\)", rules.body),
         (r"\[[^\[\]\s]{1,100}\](?:\([^()\s]*\)|\[[^\[\]]*\])?", rules.opaque),
         (r"</?(?:b|i|em|strong|a|p|br|ul|ol|li|summary|remarks)\b[^<>]{0,300}>", rules.hidden),
         (r"(?<![\w.:/])\w++(?:(?:\.|::|->|#)\w\w++)*+\([^()\n]{0,60}\)", rules.opaque),
+        (r"(?<![\w*])\*(\w+)\*(?![\w*])", _emphasised),
+        (r"(?<!\w)_([^\W_][^_]{0,200}?[^\W_])_(?!\w)", rules.body),
         *rst.INLINE_RULES,
     ],
 )
@@ -57,14 +67,14 @@ def read_comments(out: Builder, start: int, end: int) -> None:
     ]
     for stop, resume in [*examples, (end, end)]:
         for block_start, block_end, _ in plain.blocks(out, start, stop, _is_code, _MARKER):
-            _INLINE.scan_block(out, block_start, block_end, Role.ITEM)
+            _INLINE.scan_block(out, block_start, block_end, Role.COMMENT)
         start = resume
 
 
 def _is_code(line: str) -> bool:
     if _PRAGMA.match(line) or _IMPORT.match(line):
         return True
-    tokens = re.sub(r"`[^`]*`|\{@[^}]*\}", "x", line).split()
+    tokens = re.sub(rf"`[^`]*`|{PLACEHOLDER}+", "x", line).split()
     share = sum(bool(_WORD.fullmatch(token)) for token in tokens) / len(tokens)
     if len(tokens) > 5 and share > 0.8:
         return False

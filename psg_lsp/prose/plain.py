@@ -7,6 +7,7 @@ from itertools import groupby
 from psg_lsp.prose.builder import Builder, mask
 from psg_lsp.prose.sentence import Role
 from psg_lsp.prose.switches import SWITCH
+from psg_lsp.text import PLACEHOLDER
 
 Line = tuple[int, int]  # Offsets in the source, without the line end.
 Block = tuple[int, int, Role]
@@ -52,7 +53,8 @@ def blocks(
         if not fenced and SWITCH.fullmatch(text.strip("[]# ")):
             out.comments.append(line)
             return False
-        return not fenced and any(map(str.isalnum, text)) and not is_code(text)
+        has_words = PLACEHOLDER in text or any(map(str.isalnum, text))
+        return not fenced and has_words and not is_code(text)
 
     lines = (match.span(1) for match in _LINE.finditer(source, start, end) if match[0])
     for prose, group in groupby(lines, is_prose):

@@ -26,7 +26,7 @@ INLINE_RULES: list[tuple[str, rules.Action]] = [
 _INLINE = Scanner(r"[`:|\[_\\*]|\s[\[:]", INLINE_RULES)
 
 _LINE = re.compile(r"([ \t]*)([^\r\n]*)(?:\r\n?|\n|\Z)")
-_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{2,}\s*$")
+_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{2,}\s*$|(?:==|--|~~|\^\^)$")
 _DIRECTIVE = re.compile(r"\.\. +(?:\w+:)?([\w-]+):: *")
 _MARKER = re.compile(r"(?:[-*+\u2022|]|\(?(?:\d+|#|[a-z])[.)]|:[^:`\n]+:|\.\. \[[^\]]+\])(?: +|$)")
 _UNTIL_BLANK = re.compile(r">>>|\+[-=]{2,}|--?\w[\w-]*(?:[ ,=]\S+)*(?:  |$)")

@@ -11,13 +11,17 @@ import regex
 from sentencex import get_sentence_boundaries
 
 _ENDED = regex.compile(r"[.!?\u2026\u3002\uff01\uff1f][\p{Pe}\p{Pf}\"']*$")
+_AFTER_ASIDE = regex.compile(
+    r"(?<=\w{3})[.!?]\) (?=\p{Lu})(?<!etc\.\) )"
+)  # The splitter misses it.
 _SPLIT_WINDOW = 20_000  # Characters given to the splitter at once; its time is not linear.
 
 
 class Role(Enum):
     PARAGRAPH = auto()
     HEADING = auto()
-    ITEM = auto()  # A list item, a cell, a caption or a comment: it need not be a sentence.
+    ITEM = auto()  # A list item, a cell or a caption: it need not be a sentence.
+    COMMENT = auto()  # In a program.
 
 
 class Piece(NamedTuple):
@@ -77,7 +81,8 @@ def _split(text: str) -> list[tuple[int, str]]:
         start, stop = cuts[-1], min(cuts[-1] + _SPLIT_WINDOW, len(text))
         window = text[start:stop].encode(errors="replace").decode()
         found = [start + part["end_index"] for part in get_sentence_boundaries("en", window)]
-        inner = [cut for cut in found if cut < stop and _is_boundary(text, cut)]
+        found += [start + match.end() for match in _AFTER_ASIDE.finditer(window)]
+        inner = [cut for cut in sorted(set(found)) if cut < stop and _is_boundary(text, cut)]
         cuts += inner if inner and stop < len(text) else [*inner, stop]
     parts = [(start, text[start:end]) for start, end in pairwise(cuts)]
     return [

@@ -6,6 +6,7 @@ from tests.helpers import prose
 # Sentences are joined by " | ", and "@" is the placeholder.
 CASES = {
     "plaintext": [
+        ("It is. (It was there.) It will be.", "It is. | (It was there.) | It will be."),
         ("A line that is wrapped at the edge of the page by\nPaul's editor. Next.", "A line that is wrapped at the edge of the page by Paul's editor. | Next."),
         ("Shopping list\nWe need milk.\n- one\n  more\n2. two", "Shopping list | We need milk. | one more | two"),
         ("Title\n=====\n> Quoted and\n> wrapped.\n\n$ ls teh\nx = f(1);", "Title | Quoted and wrapped."),
@@ -46,6 +47,7 @@ CASES = {
         ("#figure(\n  image(\"teh\"),\n  caption: [A b.],\n)\n\n```\nteh\n\nteh\n```", "A b."),
     ],
     "asciidoc": [
+        ("Say \"`a`\" or `teh`, it`'s \"`b`\".", "Say \"a\" or @, it's \"b\"."),
         ("= A\n:teh: teh\n\n[source]\n----\nteh\n\nteh\n----\n\nNOTE: B *c* `teh` {teh} <<teh>>(((teh))).", "A | B c @ @ @."),
         ("* A https://teh[b]footnote:[C.]\n// teh\n\n  teh\n\n|===\n|D |E\n|===", "A b | C. | D | E"),
     ],
@@ -55,6 +57,7 @@ CASES = {
     ],
     "gitcommit": [("# teh\nfeat(teh)!: add it\n\nA b\nc.\n\n    teh\nCo-authored-by: teh", "add it | A b c.")],
     "python": [
+        ("def f(other):\n    'Add *other* *here*.'", "Add @ here."),
         ('def f():\n    """A b.\n\n    Args:\n        teh (int): C d.\n\n    >>> teh\n    teh\n    """\n    s = """teh"""', "A b. | C d."),
         ("é = '# teh'  # A b\n# c d.\n\n# import teh\n# if teh:\n# type: ignore", "A b c d."),
     ],
@@ -62,10 +65,10 @@ CASES = {
     "typescript": [("// eslint-disable teh\n// A b.\nlet a: B<'// teh'>; // const teh = 1;", "A b.")],
     "typescriptreact": [("const a = <p>// teh {/* A b. */}</p>", "A b.")],
     "rust": [('/// A [`teh`] b.\n///\n/// ```\n/// teh teh\n/// ```\nfn f() { r#"// teh"#; }', "A @ b.")],
-    "go": [("//go:build teh\n\n// A b:\n//\n//\tteh teh\n//\n// C d.\npackage p", "A b: | C d.")],
+    "go": [("//go:build teh\n\n// A b:\n//\n//\tteh teh\n//\n// C d.\npackage p", "A b: | C d."), ("// Names is a list.\nvar Names []int", "@ is a list.")],
     "c": [('#include "teh.h" /* A b. */\nchar *s = "/* teh */"; // teh(s);', "A b.")],
     "cpp": [('/// \\brief A b.\nauto s = R"(// teh)"; // NOLINT teh', "A b.")],
-    "java": [("/** A <b>b</b> {@code teh}.\n * <pre>\n * teh teh\n * </pre>\n */ class A {}", "A b @.")],
+    "java": [("/** A <b>b</b> {@code\n * #teh}.\n * <pre>\n * teh teh\n * </pre>\n */ class A {}", "A b @ @.")],
 }  # fmt: skip
 
 
