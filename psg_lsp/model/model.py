@@ -62,7 +62,7 @@ class Model:
         """Tag sentences that fit. Each has its own bar for the early exit; 0 shuts the exit."""
         encoded = [self.tokenizer.encode(words) for words in sentences]
         readings: dict[int, Reading] = {}
-        for length, batch in self._batches([len(e.ids) for e in encoded], _READ_STEP):
+        for length, batch in self._batches([len(e.ids) for e in encoded], _READ_STEP, 1):
             ids = _pad([encoded[at].ids for at in batch], length)
             hidden, logits = self.backend.run("lower", ids)
             for at, tags in zip(batch, _softmax(self.backend.fetch(logits)), strict=True):
@@ -84,7 +84,7 @@ class Model:
         """For each span, texts that might replace it, with their log probabilities."""
         found: dict[int, dict[str, float]] = {}
         lengths = [len(span.reading.encoded.ids) for span in spans]
-        for length, batch in self._batches(lengths, _WRITE_STEP):
+        for length, batch in self._batches(lengths, _WRITE_STEP, 4):
             states = np.zeros((len(batch), length, self.manifest.shape.width), np.float32)
             places, given = [], []
             for row, at in enumerate(batch):
@@ -100,12 +100,14 @@ class Model:
                 found[at] = {self.tokenizer.decode(tokens): score for tokens, score in ranked}
         return [found[at] for at in range(len(spans))]
 
-    def _batches(self, lengths: list[int], step: int) -> Iterator[tuple[int, list[int]]]:
+    def _batches(
+        self, lengths: list[int], step: int, scale: int
+    ) -> Iterator[tuple[int, list[int]]]:
         groups = defaultdict(list)
         for at, length in enumerate(lengths):
             groups[-(-length // step) * step].append(at)
         for length, group in groups.items():
-            size = max(self.backend.batch_tokens // length, 1)
+            size = max(scale * self.backend.batch_tokens // length, 1)
             yield from ((length, group[at : at + size]) for at in range(0, len(group), size))
 
 

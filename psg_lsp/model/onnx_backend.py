@@ -1,5 +1,6 @@
 """Serves on the CPU through ONNX Runtime's integer kernels, without torch."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,21 @@ from psg_lsp.model.weights import LARGEST, TABLE, Array, load_weights
 TABLE_ZERO = LARGEST + 1  # The kernels want the token table unsigned.
 
 
+@cache
+def _set_up_runtime() -> None:
+    ort.disable_telemetry_events()
+    # One arena for all stages. With one each, each would keep the memory of its largest batch.
+    arena = ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    cpu = ort.OrtMemoryInfo("Cpu", arena, 0, ort.OrtMemType.DEFAULT)
+    ort.create_and_register_allocator(cpu, ort.OrtArenaCfg({}))
+
+
 class OnnxBackend:
     device = "cpu"
-    batch_tokens = 512  # Larger batches fall out of the cache and run no faster.
+    batch_tokens = 256  # Larger batches fall out of the cache and run no faster.
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        ort.disable_telemetry_events()
+        _set_up_runtime()
         with reading(folder / WEIGHTS):
             table = load_weights(folder / WEIGHTS, [TABLE])[TABLE]
         table += TABLE_ZERO
@@ -32,6 +42,7 @@ class OnnxBackend:
         options = ort.SessionOptions()
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # Shapes seldom repeat.
+        options.add_session_config_entry("session.use_env_allocators", "1")
         # Each stage has its own threads, and those of an idle stage must not spin.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         with reading(folder / WEIGHTS):

@@ -9,10 +9,13 @@ from psg_lsp.text import PLACEHOLDER
 HIDDEN = "\0"  # In a masked source, this is markup that vanishes.
 
 _SPECIAL = re.compile(
-    r"(?P<space>\s\s+|[^\S ])"
-    rf"|(?P<hidden>[{HIDDEN}\ufeff\u00ad\u200b]+)"
-    rf"|{PLACEHOLDER}+|``?[^`\n]{{1,200}}``?"
-    r"|(?<![\w.+-])(?:[a-z]{2,9}://|www\.|[\w.+-]{1,64}@(?=\w))[^\s<>]*[^\s<>.,;:!?)\]'\"]"
+    rf"(?=[^ !-_a-~]| \s)(?:(?P<space>\s\s+|[^\S ])|(?P<hidden>[{HIDDEN}\ufeff\u00ad\u200b]+)"
+    rf"|{PLACEHOLDER}+|``?[^`\n]{{1,200}}``?)"
+)
+# Looking for addresses costs more than all the rest, so it is done only where one may be.
+_SPECIAL_OR_ADDRESS = re.compile(
+    rf"{_SPECIAL.pattern}|(?<![\w.+-])(?:[a-z]{{2,9}}://|www\.|[\w.+-]{{1,64}}@(?=\w))"
+    r"[^\s<>]*[^\s<>.,;:!?)\]'\"]"
 )
 PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n|\Z")
 _WIDE = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
@@ -50,7 +53,11 @@ class Builder:
 
     def text(self, start: int, end: int) -> None:
         """Prose as it stands. A run of white space becomes a space, and a URL a placeholder."""
-        for match in _SPECIAL.finditer(self.source, start, end):
+        text = self.source[start:end]
+        special = (
+            _SPECIAL_OR_ADDRESS if "://" in text or "@" in text or "www." in text else _SPECIAL
+        )
+        for match in special.finditer(self.source, start, end):
             self._verbatim(start, match.start())
             start = match.end()
             if match.lastgroup == "space":
@@ -79,7 +86,7 @@ class Builder:
     def end_block(self) -> None:
         pieces, self._pieces = self._pieces, []
         text = "".join(piece.text for piece in pieces)
-        if _WIDE.search(text):
+        if not text.isascii() and _WIDE.search(text):
             pieces = _without_wraps(pieces)
             text = "".join(piece.text for piece in pieces)
         if text.strip():

@@ -60,7 +60,7 @@ def _subjects(source: str, groups: list[tuple[int, int]]) -> Iterator[Edit]:
     """A comment in Go opens with the name that it describes, as in "Aliases is a list"."""
     for start, end in groups:
         opening = re.compile(r"\s*(\w+)").match(source, start, end)
-        declaration = source[end : end + 200].lstrip().partition("\n")[0]
+        declaration = "".join(source[end : end + 200].split("\n")[1:2])
         if opening and opening[1] in re.findall(r"\w+", declaration):
             yield Edit(*opening.span(1), PLACEHOLDER * len(opening[1]))
 

@@ -28,6 +28,8 @@ _ROLES = {
         Role.ITEM,
     ),
 }
+# The parser would take quadratic time over these, and read on into the next tag.
+_UNFINISHED_TAG = re.compile(r"""<[a-zA-Z/](?!(?:[^<>"']|"[^"]*+"|'[^']*+')*+>)[^<>\n]++""")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 
 
@@ -53,7 +55,9 @@ class HtmlReader(HTMLParser):
         self.inside = ""  # The open element whose content is not prose.
 
     def read(self, start: int, end: int) -> None:
-        source = self._out.source[start:end]
+        source = _UNFINISHED_TAG.sub(
+            lambda match: f"<?{match[0][3:]}>", self._out.source[start:end]
+        )
         self.reset()
         self.feed(source.replace("<![", "<! "))  # The parser raises on unknown marked sections.
         self.close()

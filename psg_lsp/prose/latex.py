@@ -124,7 +124,8 @@ _SCANNER = Scanner(
         (r"%.*", rules.comment),
         (BLANK_LINE, rules.paragraph),
         (
-            rf"\$\${IN_PARAGRAPH}{{1,3000}}?\$\$|\\\[{IN_PARAGRAPH}{{0,3000}}?\\\]",
+            rf"\$\${IN_PARAGRAPH}{{1,3000}}?\$\$|"
+            rf"\\\[(?:(?!(?<!\\)\\\[){IN_PARAGRAPH}){{0,3000}}?\\\]",
             lambda _, out, m: _show(out, *m.span()),
         ),
         (

@@ -10,7 +10,7 @@ _EXPRESSION = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,2000}+\}){0,2000}+\}){0,2000}+\}
 _ATTRIBUTES = rf'(?:{_EXPRESSION}|"[^"]{{0,500}}"|[^<>{{"]){{0,500}}+'
 _TAG = rf"</?(?:[A-Z][\w.]*|div|details|section){_ATTRIBUTES}>"
 _PARTS = re.compile(
-    r"(?m)(?P<code>^[ \t]*(?P<fence>`{3,}|~{3,})[\s\S]{0,20000}?^[ \t]*(?P=fence)"
+    r"(?m)(?P<code>^[ \t]*(?P<fence>`{3,}+|~{3,}+)[\s\S]{0,20000}?^[ \t]*(?P=fence)"
     r"|`[^`\n]{1,300}`|\\.)"
     r"|(?P<comment>\{/\*[\s\S]{0,2000}?\*/\})"
     rf"|(?P<block>^(?:import|export) .*(?:\n(?![ \t\r]*$).*)*|^[ \t]*(?:{_TAG}[ \t]*)++(?=\r?$))"

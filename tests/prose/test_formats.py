@@ -86,7 +86,7 @@ HALF_TYPED = {
     "plaintext": ["```"],
     "markdown": ["```py", "<!-- a", "<pre>", "`a", "$$", "a <code>b", "[a](", "{% a"],
     "mdx": ["<A b={", "{a", "```"],
-    "html": ["<!-- a", "<script>", "<pre>", "<code>a"],
+    "html": ["<!-- a", "<script>", "<pre>", "<code>a", "<a href='a"],
     "latex": ["$a", "$$", "\\[", "\\emph{a", "\\begin{verbatim}", "\\begin{align}", "\\cite{"],
     "rst": ["``a", "`a", "*a", "=== ==="],
     "typst": ["$a", "#f(", "#let a = (", "/* a", "```", "#emph[a"],
