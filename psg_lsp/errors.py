@@ -12,9 +12,9 @@ class PsgError(Exception):
     """Bad input or a bad set-up. Commands print the message alone and exit with 2."""
 
 
-def require_extra(extra: str, module: str) -> None:
-    """Stop with the line that installs `extra` unless `module` is there."""
-    if find_spec(module) is None:
+def require_extra(extra: str, *modules: str) -> None:
+    """Stop with the line that installs `extra` unless the modules are there."""
+    if not all(map(find_spec, modules)):
         raise PsgError(f"this needs the {extra} extra. Install it with:\n  {install_line(extra)}")
 
 

@@ -21,10 +21,13 @@ class Edit(NamedTuple):
 
 
 def apply_edits(items: Sequence[str], edits: Iterable[Edit]) -> str:
-    """Apply edits that do not overlap to a list of words, or to a string."""
+    """Apply edits that do not overlap to a list of words, or to a string.
+
+    Insertions at one place keep their order.
+    """
     parts: list[Sequence[str]] = []
     done = 0
-    for start, end, text in sorted(edits):
+    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
         parts += items[done:start], text
         done = end
     parts.append(items[done:])

@@ -25,7 +25,7 @@ THRESHOLDS = [step / 50 for step in range(5, 50)]
 _UNCHANGED_RATIO = 2  # Unchanged sentences for each changed one.
 _MOST_CHANGED = 1500
 _FEWEST_EDITS = 200  # With fewer real edits than this, the starting model's thresholds stay.
-_EXIT_LOSS = 0.01  # The share of right fixes that the early exit may cost.
+_EXIT_LOSS = 0.005  # The share of right fixes that the early exit may cost.
 
 
 class Trial(NamedTuple):
@@ -97,7 +97,7 @@ def calibrate(trials: list[Trial], start: Calibration, pull: float) -> Calibrati
         for candidate in choose(trial.candidates, result.thresholds["normal"])
         if candidate.change.edit in trial.wanted and not trial.synthetic
     ]
-    bar = min(float(np.quantile(early, _EXIT_LOSS)), 0.2) if early else 0
+    bar = min(float(np.quantile(early, _EXIT_LOSS)), 0.1) if early else 0
     if real_edits < _FEWEST_EDITS:
         bar = min(bar, start.exit_below)
     return replace(result, exit_below=round(bar, 3))

@@ -71,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
 
     def run() -> int:
-        require_extra("train", "sacrebleu")
+        require_extra("train", "torch", "mwparserfromhell", "onnxscript", "sacrebleu")
         arguments.run(arguments)
         return 0
 

@@ -52,12 +52,12 @@ def fit(
     if not recipe.pairs and not (recipe.prose and recipe.validation_pairs):
         raise PsgError("nothing to train on: give a pair file, or a recipe that names its data")
     torch.manual_seed(recipe.seed)
-    key = _run_key(recipe, data)
+    start = _load_start(recipe.start)
+    key = _run_key(recipe, data, start)
     folder = work or user_cache_path("psg", appauthor=False) / "runs" / key
     folder = folder if team.leads else folder.with_name(f"{folder.name}-{team.rank}")
     _claim(folder, key)
 
-    start = _load_start(recipe.start)
     corpus = Corpus(recipe, data, folder, start.lexicon)
     if recipe.frozen_layers >= start.network.shape.exit_layer:
         raise PsgError("frozen_layers must leave a layer below the early exit free to learn")
@@ -70,9 +70,9 @@ def fit(
     return corpus.validation
 
 
-def _run_key(recipe: Recipe, data: Path) -> str:
-    """The same for the same settings and data, wherever the files lie. The budget may change."""
-    digest = sha256()
+def _run_key(recipe: Recipe, data: Path, start: Start) -> str:
+    """The same for the same settings, data and start, wherever they lie. The budget may change."""
+    digest = sha256(repr(start.manifest).encode() if start.manifest else b"")
     for source in recipe.pairs + recipe.prose:
         try:
             with (data / source.path).open("rb") as file:

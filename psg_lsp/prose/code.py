@@ -37,6 +37,12 @@ def read(out: Builder, grammar: str) -> None:
     for start, end, kind in sorted(
         {(n.start_byte, n.end_byte, k) for k in found for n in found[k]}
     ):
+        if (
+            kind == "docstring"
+            and source[start - 1] == "'"
+            and not source.endswith("'''", 0, start)
+        ):
+            continue  # An added apostrophe would end it.
         text, between = source[start:end].rstrip(), source[done:start]
         if kind == "comment":
             out.comments.append((start, end))

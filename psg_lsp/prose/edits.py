@@ -14,6 +14,8 @@ _MOST_SLIDE = 60  # Characters.
 
 def to_source(block: Block, edit: Edit) -> tuple[Edit, ...]:
     """The source edits that make `edit`, or none."""
+    if len(edit.text) - (edit.end - edit.start) > block.room:
+        return ()
     for plan in _plans(block.text, edit):
         placed = [_place(block, part) for part in plan]
         if all(placed):

@@ -81,6 +81,8 @@ def read(out: Builder) -> None:
             at = past_indented(at + 1, indent)
         elif _ADORNMENT.match(lines[at + 1][2]) and lines[at + 1][1] <= indent:
             _INLINE.scan_block(out, start, start + len(text), Role.HEADING)
+            if out.blocks and out.blocks[-1].pieces[0].start >= start:
+                out.blocks[-1].room = max(len(lines[at + 1][2]) - len(text), 0)
             at += 2
         else:
             offset = marker.end() if marker else 0

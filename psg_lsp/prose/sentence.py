@@ -1,5 +1,6 @@
 """Blocks of prose, and the sentences in them, that know where they stand in their source."""
 
+import math
 from bisect import bisect_right
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -38,6 +39,7 @@ class Block:
     text: str
     pieces: list[Piece]
     role: Role
+    room: float = math.inf  # How much longer it may get, as an underlined title may.
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -79,6 +81,8 @@ def _split(text: str) -> list[tuple[int, str]]:
     cuts = [0]
     while cuts[-1] < len(text):
         start, stop = cuts[-1], min(cuts[-1] + _SPLIT_WINDOW, len(text))
+        if stop < len(text):
+            stop = text.rfind(" ", start, stop) + 1 or stop
         window = text[start:stop].encode(errors="replace").decode()
         found = [start + part["end_index"] for part in get_sentence_boundaries("en", window)]
         found += [start + match.end() for match in _AFTER_ASIDE.finditer(window)]

@@ -118,3 +118,15 @@ def test_edits_at_markup(source, old, new, expected):
     start = block.text.index(old)
     edits = to_source(block, Edit(start, start + len(old), new))
     assert (apply_edits(source, edits) if edits else None) == expected
+
+
+def test_a_title_does_not_outgrow_its_underline():
+    for underline, made in (("======", False), ("=======", True)):
+        block = prose(f"Recive\n{underline}\n", "rst").sentences[0].block
+        assert bool(to_source(block, Edit(0, 6, "Receive"))) == made
+
+
+def test_a_line_without_a_full_stop_is_cut_between_words():
+    texts = prose("abcdef " * 15_000, "plaintext").texts
+    assert len(texts) > 1
+    assert set(" ".join(texts).split()) == {"abcdef"}

@@ -57,7 +57,8 @@ CASES = {
     ],
     "gitcommit": [("# teh\nfeat(teh)!: add it\n\nA b\nc.\n\n    teh\nCo-authored-by: teh", "add it | A b c.")],
     "python": [
-        ("def f(other):\n    'Add *other* *here*.'", "Add @ here."),
+        ("def f(other):\n    '''Add *other* *here*.'''", "Add @ here."),
+        ("'An apostrophe would end this.'", ""),
         ('def f():\n    """A b.\n\n    Args:\n        teh (int): C d.\n\n    >>> teh\n    teh\n    """\n    s = """teh"""', "A b. | C d."),
         ("é = '# teh'  # A b\n# c d.\n\n# import teh\n# if teh:\n# type: ignore", "A b c d."),
     ],

@@ -1,13 +1,19 @@
 """Recasts sentences as the headings, list items and cells that documents also hold."""
 
+import re
 from itertools import groupby, pairwise
 from random import Random
 
 from psg_lsp.proofread import english
 
+_DESCRIPTION = re.compile(r"^[^,]* (?:is|are|returns|contains) ((?:the|an?) [^,;:()]{12,}\.)$")
+
 
 def maybe_fragment(sentence: str, random: Random) -> str:
     chance = random.random()
+    # What follows "is" describes a thing, as the entries of a reference page do.
+    if chance > 0.75 and (found := _DESCRIPTION.search(sentence)):
+        return found[1][0].upper() + found[1][1:]
     if chance > 0.11 or not sentence.endswith("."):
         return sentence
     item = sentence[:-1]

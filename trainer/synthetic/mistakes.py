@@ -62,6 +62,7 @@ class Mistakes:
             self.wrong_number: (6, 13),
             self.wrong_agreement: (7, 11),
             self.wrong_verb_form: (7, 11),
+            self.wrong_participle: (30, 30),  # Few sentences lend themselves.
             self.wrong_derivation: (2, 4),
             self.regular_inflection: (0.5, 1.5),
             self.dropped_word: (4, 5),
@@ -85,7 +86,7 @@ class Mistakes:
         weights = [weight[learner] for weight in self._weights.values()]
         edits: list[Edit] = []
         taken: set[int] = set()
-        for kind in random.choices(list(self._weights), weights, k=4 * min(wanted, 7)):
+        for kind in random.choices(list(self._weights), weights, k=5 * min(wanted, 7)):
             for at in random.sample(range(len(words)), min(_TRIES, len(words))):
                 edit = kind(words, at, words[at].strip().lower())
                 if edit and taken.isdisjoint(span := range(edit.start, max(edit.end, at + 1))):
@@ -238,10 +239,6 @@ class Mistakes:
     def wrong_verb_form(self, words: Words, at: int, word: str) -> Edit | None:
         if not self._is_verb(word) or (word in english.AUXILIARIES and self.random.random() < 0.7):
             return None
-        # An irregular verb's past and participle are mixed up far more than its rarity suggests.
-        irregular = self._inflect(words, at, VERB, [PAST, PARTICIPLE])
-        if irregular and word.endswith(("n", "ne")) and self.random.random() < 0.5:
-            return irregular
         if word.endswith("ing") and self.random.random() < 0.1:
             edit = self._inflect(words, at, VERB, [BASE])
             return edit._replace(text=" to" + edit.text) if edit and at else None
@@ -249,6 +246,19 @@ class Mistakes:
             edit = self._inflect(words, at, VERB, [ING_FORM])
             return edit and Edit(at - 1, at + 1, self.random.choice(["", " for"]) + edit.text)
         return self._inflect(words, at, VERB, [BASE] * 6 + [1, 2, 2, 3, 3, 3, 4, 4])
+
+    def wrong_participle(self, words: Words, at: int, word: str) -> Edit | None:
+        """An irregular verb's past for its participle, as in "have went"."""
+        before = [other.strip().lower() for other in words[max(at - 3, 0) : at]]
+        governed = any(b in english.AUXILIARIES or b.endswith(("'ve", "n't")) for b in before)
+        verbs = (slots for part, slots in self.lexicon.families(word) if part == VERB)
+        pasts = [
+            slots[PAST][0]
+            for slots in verbs
+            if word in slots[PARTICIPLE] and word not in slots[PAST]
+        ]
+        common = self.lexicon.count(word) > 5000 and self.random.random() < 0.7
+        return self._put(words, at, pasts) if governed and not common else None
 
     def wrong_derivation(self, words: Words, at: int, word: str) -> Edit | None:
         if not self._ordinary(words, at, 5):
