@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -25,33 +26,20 @@ class Family(NamedTuple):
         return {slot for slot, forms in enumerate(self.slots) if word in forms}
 
 
+@dataclass(eq=False)
 class Lexicon:
-    """All words are in lower case. A family is a line such as "V eat eats eating ate eaten".
-
-    `house_style` holds the edits that a team makes again and again, as exact old and new text.
-    """
-
-    def __init__(
-        self,
-        counts: dict[str, int],
-        families: list[str],
-        house_style: dict[str, list[str]] | None = None,
-    ) -> None:
-        self.house_style = house_style or {}
-        self.counts = counts
-        self._families = families
+    counts: dict[str, int]  # By word, in lower case.
+    inflections: list[str]  # A family a line, such as "V eat eats eating ate eaten".
+    # What a team does again and again: substitutions, as exact old and new text, and commas.
+    house_style: dict[str, list[str]] = field(default_factory=dict)
+    comma_habits: list[str] = field(default_factory=list)
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
         return cls(**json.loads(path.read_bytes()))
 
     def save(self, path: Path) -> None:
-        content = {
-            "counts": self.counts,
-            "families": self._families,
-            "house_style": self.house_style,
-        }
-        path.write_text(json.dumps(content, separators=(",", ":")), encoding="utf-8")
+        path.write_text(json.dumps(asdict(self), separators=(",", ":")), encoding="utf-8")
 
     def __contains__(self, word: str) -> bool:
         return word.lower().removesuffix("'s") in self.counts
@@ -95,7 +83,7 @@ class Lexicon:
     @cached_property
     def _lines_by_form(self) -> dict[str, tuple[str, ...]]:
         lines: dict[str, tuple[str, ...]] = {}
-        for line in self._families:
+        for line in self.inflections:
             for form in set(line[2:].replace("/", " ").split()):
                 lines[form] = (*lines.get(form, ()), line)
         return lines

@@ -11,8 +11,6 @@ from psg_lsp.text import PLACEHOLDER
 
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _PLAIN_TEXT = re.compile(r"(?: ?[a-zA-Z\d',;:.?!-])*")
-
-
 _CODE_LIKE = re.compile(
     r"[\\_/@#=<>{}|~*$%^&+`]|\w[.:(\[]\w|[a-z][A-Z]|^\W?[-.]+\w|[a-zA-Z]\d|\(\)"
 )
@@ -26,7 +24,8 @@ def forbidden(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
         or depends_on_sound(change)
         or _touches_code(change, kind)
         or _changes_name(change, kind, lexicon)
-        or _is_optional_punctuation(change, kind)
+        or _is_stylistic_punctuation(change, kind)
+        or optional_comma(change) not in (None, *lexicon.comma_habits)
         or _completes_fragment(change, kind)
     )
 
@@ -54,7 +53,9 @@ def changes_meaning(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
         [word for word in side if letters(word) and word not in english.FUNCTION_WORDS]
         for side in (change.removed, change.added)
     )
-    related = change.respells or (
+    # "possible" and "impossible", or "encode" and "decode", are no slips of each other.
+    slip = change.respells and (change.distance == 1 or change.old[0][0] == change.new[0][0])
+    related = slip or (
         len(gone) == len(come)
         and all(_related(*pair, lexicon) for pair in zip(gone, come, strict=True))
     )
@@ -128,7 +129,8 @@ def _is_title(change: Change) -> bool:
     return all(word[0].isupper() for word in words if word not in english.FUNCTION_WORDS)
 
 
-def _is_optional_punctuation(change: Change, kind: Kind) -> bool:
+def _is_stylistic_punctuation(change: Change, kind: Kind) -> bool:
+    """Quotes, brackets, dashes and how a sentence ends are the writer's own business."""
     marks = {word for word in change.removed + change.added if not letters(word)}
     if kind is Kind.PUNCTUATION and change.old and not change.new:
         doubled = change.old[0] in ",.;" and change.before[-1:] == change.old
@@ -140,12 +142,21 @@ def _is_optional_punctuation(change: Change, kind: Kind) -> bool:
         return True
     if kind is not Kind.PUNCTUATION:
         return False
-    if marks != {","}:
-        return marks != {",", ";"} or change.new != [";"]
+    return marks != {","} and (marks != {",", ";"} or change.new != [";"])
+
+
+def optional_comma(change: Change) -> str | None:
+    """Names the habit, if the change adds or drops a comma that is a matter of taste."""
+    if change.removed + change.added != [","] or not change.after or change.before[-1:] == [","]:
+        return None
+    verb = "add" if change.added else "drop"
+    if change.after[0] in ("and", "or", "but", "so", "too", "etc"):
+        return f"{verb} before {change.after[0]}"
     opener = change.before
     short = len(opener) <= _SHORT_OPENER and " ".join(opener) not in english.LINKING
-    optional = short and (bool(change.added) or len(opener) == 1 or opener[:1] == ["in"])
-    return optional or change.after[0] in ("and", "or", "but", "so", "too", "etc")
+    if short and (change.added or len(opener) == 1 or opener[:1] == ["in"]):
+        return f"{verb} after an opener"
+    return None
 
 
 def _completes_fragment(change: Change, kind: Kind) -> bool:

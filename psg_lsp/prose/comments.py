@@ -13,7 +13,8 @@ _PRAGMA = re.compile(
     r"!/|-\*-|vim?:|\+build|go:|#?(?:end)?region|SPDX-|NOLINT|nolint|noqa|nosec|eslint|"
     r"prettier-|@ts-|clang-format|istanbul|biome-|"
     r"(?:type|fmt|pylint|mypy|pyright|ruff|pragma|isort|coding|psg) ?[:=]|"
-    r"Copyright\b|\.\. |\[[^\]]+\]: |@(?:author|since|see|version|type|typedef|template|file|link)\b"
+    r"Copyright\b|\.\. |\[[^\]]+\]: |"
+    r"@(?:author|since|see|version|type|typedef|template|file|link)\b"
 )
 _CODE = re.compile(
     r"[;{}(\[\\]$|^[)\]}]|^#\s*\w|^(?:def|class|fn|func|let|const|var|import|from|return|raise|assert|"

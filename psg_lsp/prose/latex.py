@@ -19,16 +19,16 @@ _ASIDES = set(
     "footnote footnotetext marginpar marginnote sidenote thanks todo caption subcaption".split()
 )
 _VANISHING = set(
-    "label index glossary nocite vspace hspace footnotemark citep parencite autocite footcite "
-    "noindent indent centering raggedright xspace protect relax em bf it sc rm sf sl "
-    "bfseries itshape tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge "
-    "color qed qedhere".split()
+    "label index glossary nocite vspace hspace footnotemark citep parencite autocite "
+    "footcite noindent indent centering raggedright xspace protect relax em bf it sc rm "
+    "sf sl bfseries itshape tiny scriptsize footnotesize small normalsize large Large "
+    "LARGE huge Huge color qed qedhere".split()
 )
 _BREAKS = set(
-    "par maketitle tableofcontents newpage clearpage smallskip medskip bigskip hline toprule "
-    "midrule bottomrule cline cmidrule includegraphics input include usepackage documentclass "
-    "bibliography bibliographystyle author date appendix setlength setcounter "
-    "addcontentsline".split()
+    "par maketitle tableofcontents newpage clearpage smallskip medskip bigskip hline "
+    "toprule midrule bottomrule cline cmidrule includegraphics input include usepackage "
+    "documentclass bibliography bibliographystyle author date appendix setlength "
+    "setcounter addcontentsline".split()
 )
 _DEFINITIONS = re.compile(r"(?:re)?new[a-z]+|providecommand|[gex]?def|let|(?:Declare|New)\w+")
 _SPELLED = {

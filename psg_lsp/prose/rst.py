@@ -38,11 +38,11 @@ _ADMONITIONS = set(
 )
 # In these it starts after the arguments and options. Any other directive is passed over whole.
 _CONTAINERS = set(
-    "admonition topic sidebar figure container compound epigraph highlights only glossary list-table "
-    "versionadded versionchanged deprecated deprecated-removed impl-detail "
-    "module function class "
-    "method classmethod staticmethod attribute property data exception decorator describe option "
-    "envvar confval object member type macro var tab tab-set tab-item dropdown".split()
+    "admonition topic sidebar figure container compound epigraph highlights only glossary "
+    "list-table versionadded versionchanged deprecated deprecated-removed impl-detail "
+    "module function class method classmethod staticmethod attribute property data "
+    "exception decorator describe option envvar confval object member type macro var tab "
+    "tab-set tab-item dropdown".split()
 )
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from psg_lsp.model.diff import diff_words
@@ -59,6 +61,7 @@ def test_allowed_changes_and_their_kinds(text, kind, lexicon):
         "It is [not|now] ready.",
         "It [is|isn't] ready.",
         "The code [base |]is large.",
+        "It is [possible|impossible] now.",
         "It is a [big|large] cat.",
         "We met [Jonson|Johnson] there.",
         "We use the [Kernel|kernel] here.",
@@ -85,3 +88,10 @@ def test_allowed_changes_and_their_kinds(text, kind, lexicon):
 def test_forbidden_changes(text, lexicon):
     change = change_of(text)
     assert forbidden(change, classify(change, lexicon), lexicon)
+
+
+def test_a_teams_comma_habit_passes_the_guards(lexicon):
+    team = replace(lexicon, comma_habits=["add before and"])
+    texts = ("We saw cats, dogs[|,] and birds.", "We saw cats, dogs[,|] and birds.")
+    changes = map(change_of, texts)
+    assert [forbidden(change, classify(change, team), team) for change in changes] == [False, True]

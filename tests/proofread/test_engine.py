@@ -83,7 +83,7 @@ def test_dialects(dialect, expected):
 
 
 def test_a_dictionary_word_covers_its_plural_and_possessive():
-    text = "The libary is open. The libaries are open. The Libary's door is open. We left becuase of it."
+    text = "The libary is open. The libaries are open. The Libary's door is open becuase of it."
     assert len(suggestions(text)) > 2
     assert [found.old for found in suggestions(text, words=("Libary",))] == ["becuase"]
 

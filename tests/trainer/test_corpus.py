@@ -62,10 +62,12 @@ def test_only_corrections_are_kept(source, target, kept, lexicon):
     assert only_corrections(Pair(source, target), lexicon) == (kept and Pair(kept, target))
 
 
-def test_house_style_is_what_editors_do_more_often_than_not():
+def test_house_style_is_what_editors_do_again_and_again():
     lexicon = Lexicon({"a": 1, "an": 1}, [])
     pairs = [Pair("We utilize it on a egg, a frob.", "We use it on an egg, a frob.")] * 5
+    pairs += [Pair("It has a x, a y and a z.", "It has a x, a y, and a z.")] * 10
     learn_house_style(lexicon, pairs)
+    assert lexicon.comma_habits == ["add before and"]
     assert lexicon.house_style == {" utilize": [" use"], " Utilize": [" Use"]}
     assert "frob" in lexicon
 

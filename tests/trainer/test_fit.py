@@ -1,4 +1,4 @@
-"""A tiny network goes the whole way: from a pretrained encoder to serving, and on to fine-tuning."""
+"""A tiny network goes the whole way: from a pretrained encoder to serving and fine-tuning."""
 
 import json
 import subprocess

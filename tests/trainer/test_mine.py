@@ -114,7 +114,8 @@ def test_word_tracked_changes(tmp_path, mine):
 
     who = 'w:author="Ada" w:date="2024-01-01T00:00:00Z"'
     body = (
-        f"<w:p>{run('She ha')}<w:del {who}>{run('ve', 'delText')}</w:del><w:ins {who}>{run('s')}</w:ins>"
+        f"<w:p>{run('She ha')}<w:del {who}>{run('ve', 'delText')}</w:del>"
+        f"<w:ins {who}>{run('s')}</w:ins>"
         f"{run('PAGE', 'instrText')}{run(' two cats at home.')}</w:p><w:p>{run(OTHER)}</w:p>"
     )
     with ZipFile(tmp_path / "a.docx", "w") as archive:
@@ -128,7 +129,8 @@ def test_word_tracked_changes(tmp_path, mine):
 def test_mediawiki_dumps(tmp_path, mine):
     def page(space, *texts):
         revisions = (
-            f"<revision><id>{n}</id><timestamp>2024-01-01T00:00:00Z</timestamp><text>{text}</text></revision>"
+            f"<revision><id>{n}</id><timestamp>2024-01-01T00:00:00Z</timestamp>"
+            f"<text>{text}</text></revision>"
             for n, text in enumerate(texts)
         )
         return f"<page><title>Cats</title><ns>{space}</ns>{''.join(revisions)}</page>"
@@ -161,7 +163,8 @@ def test_drafts_and_finals(tmp_path, mine):
         ("a.jsonl", "\n" + json.dumps({"source": WRONG, "target": RIGHT, "author": "Ada"})),
         (
             "a.m2",
-            "S She have two cats at home .\nA 1 2|||V|||has|||R|||-NONE-|||0\nA 0 1|||P|||We|||R|||-NONE-|||1\n",
+            "S She have two cats at home .\nA 1 2|||V|||has|||R|||-NONE-|||0\n"
+            "A 0 1|||P|||We|||R|||-NONE-|||1\n",
         ),
     ],
 )
