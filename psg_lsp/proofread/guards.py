@@ -14,6 +14,7 @@ _PLAIN_TEXT = re.compile(r"(?: ?[a-zA-Z\d',;:.?!-])*")
 _CODE_LIKE = re.compile(
     r"[\\_/@#=<>{}|~*$%^&+`]|\w[.:(\[]\w|[a-z][A-Z]|^\W?[-.]+\w|[a-zA-Z]\d|\(\)"
 )
+_OPPOSING = ("un", "in", "im", "il", "ir", "de", "dis", "non")
 _SHORT_OPENER = 4  # Words.
 
 
@@ -54,7 +55,8 @@ def changes_meaning(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
         for side in (change.removed, change.added)
     )
     # "possible" and "impossible", or "encode" and "decode", are no slips of each other.
-    slip = change.respells and (change.distance == 1 or change.old[0][0] == change.new[0][0])
+    prefixed = any(word.startswith(_OPPOSING) for word in change.old + change.new)
+    slip = change.respells and (change.old[0][0] == change.new[0][0] or not prefixed)
     related = slip or (
         len(gone) == len(come)
         and all(_related(*pair, lexicon) for pair in zip(gone, come, strict=True))

@@ -31,5 +31,6 @@ def is_english(words: Words, lexicon: Lexicon) -> bool:
         for word in plain
         if word in lexicon and len(word) <= 4
     )
-    familiar = len(plain) - len(unknown) - doubtful
+    inflecting = sum(len(word) > 3 and bool(lexicon.families(word)) for word in plain)
+    familiar = len(plain) - len(unknown) - doubtful + inflecting
     return len(unknown) + doubtful < 2 or familiar + 2 * telling >= 1.5 * len(unknown) + doubtful

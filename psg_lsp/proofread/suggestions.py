@@ -56,7 +56,7 @@ def best_edits(suggestions: Iterable[Suggestion]) -> list[Edit]:
 def _may_run_on(sentence: Sentence, previous: Sentence | None) -> bool:
     """Whether lower case may be right at the start: in a list, or after a displayed formula."""
     if sentence.offset:
-        return sentence.block.text[0].islower()  # Then it is the writer's habit.
+        return False
     if sentence.block.role is not Role.PARAGRAPH:
         return True
     return (
@@ -73,13 +73,7 @@ def _in_sentence(
     view = _View(sentence, words, curly)
     taken = -1
     for finding in findings:
-        if runs_on and finding.kind is Kind.CAPITALIZATION and finding.edit.start == 0:
-            continue
-        adds_article = (
-            finding.kind is Kind.ARTICLE
-            and len(finding.edit.text.split()) > finding.edit.end - finding.edit.start
-        )
-        if adds_article and sentence.block.role is Role.COMMENT:  # Programmers leave them out.
+        if _suits_its_place(finding, words, sentence, runs_on):
             continue
         start, end, old, what, fix = view.describe(finding.edit)
         if not fix.edits or fix.edits[0].start < taken:
@@ -100,6 +94,17 @@ def _in_sentence(
             sha256("\n".join(around).encode(errors="replace")).hexdigest()[:16],
             sentence,
         )
+
+
+def _suits_its_place(finding: Finding, words: Words, sentence: Sentence, runs_on: bool) -> bool:
+    """Whether what the model found is right where the sentence stands, which it cannot see."""
+    start, end, text = finding.edit
+    if finding.kind is Kind.CAPITALIZATION:
+        # Someone who opens a block in lower case goes on that way.
+        habit = words[start - 1] in ".!?" and sentence.block.text[0].islower()
+        return habit if start else runs_on
+    adds_article = finding.kind is Kind.ARTICLE and len(text.split()) > end - start
+    return adds_article and sentence.block.role is Role.COMMENT  # Programmers leave them out.
 
 
 class _View:

@@ -7,6 +7,7 @@ from psg_lsp.model.diff import Tag
 from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.model import Model
 from psg_lsp.proofread.candidates import Candidate, is_non_word
+from psg_lsp.proofread.kinds import Kind
 
 # A logistic scorer's weights before any calibration, which starts from them.
 PRIOR = {"bias": 1.0, "flag": 0.8, "written": 1.0, "left": -4.0, "near": -1.0, "slips": -1.0}
@@ -66,6 +67,8 @@ def _features(candidate: Candidate, lexicon: Lexicon) -> dict[str, float]:
     else:
         features["written"] = 0 if candidate.house_style else max(candidate.written, -10)
         features["house_style"] = candidate.house_style
+        far = candidate.kind is Kind.REPLACE and change.distance > 1 and not candidate.house_style
+        features["far"] = far
         features["non_word"] = is_non_word(change.old_text, lexicon)
     return {name: float(value) for name, value in features.items()}
 

@@ -43,6 +43,7 @@ def change_of(text):
         ("However[|,] we left.", "punctuation"),
         ("It ended.[.|]", "punctuation"),
         ("It is better [then|than] that.", "replace"),
+        ("We [except|accept] it.", "replace"),
         ("I want [|to ]go.", "insert"),
         ("We must [to |]go.", "delete"),
     ],

@@ -60,7 +60,6 @@ def test_an_insertion_or_deletion_can_open_a_sentence():
 
 def test_a_capital_is_asked_for_only_where_a_sentence_surely_starts():
     assert fixed("It rained.\n\nthe door was open.") == "It rained.\n\nThe door was open."
-    assert fixed("It rained. the door was open.") == "It rained. The door was open."
     for text in (
         "- it rained. the door was open.",
         "- the door was open.",

@@ -86,6 +86,6 @@ def test_random_edits_end_where_a_fresh_open_does(encoding):
             last = min(first + random.choice([0, 0, 3]), len(places) - 1)
             client.change(uri, (places[first], places[last], random.choice(parts)))
         for uri in uris:
-            client.change(uri, (0, 1, "A"))
+            client.change(uri, (0, 1, "She have a dog.\n\n"))
             client.open(uri + "fresh", client.texts[uri])
             assert client.final_diagnostics(uri) == client.final_diagnostics(uri + "fresh") != []
