@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from psg_lsp.errors import PsgError
 from psg_lsp.model.lexicon import Lexicon
+from psg_lsp.model.words import sentence_words
+from psg_lsp.proofread.candidates import breaks_house_style
 from psg_lsp.proofread.change import letters
 from trainer.corrections import only_corrections
 from trainer.files import SYNTHETIC, Pair, read_pairs, read_prose
-from trainer.house_style import breaks_house_style, learn_house_style
+from trainer.house_style import learn_house_style
 from trainer.recipe import Recipe, Source
 from trainer.split import choose_validation, with_origins
 from trainer.spool import Spool
@@ -58,7 +60,11 @@ class Corpus:
                 self.lexicon, changed + [Pair(s, s) for s in correct if s not in seen]
             )
         if recipe.own_prose:
-            own = (line for line in self._targets() if not breaks_house_style(line, self.lexicon))
+            own = (
+                line
+                for line in self._targets()
+                if not breaks_house_style(sentence_words(line), self.lexicon)
+            )
             prose.append(self._spool(Source(recipe.pairs[0].path, recipe.own_prose), "own", own))
         self._streams = self._pairs + prose
         self.mistakes = Mistakes(self.lexicon, self._logged(), Random())

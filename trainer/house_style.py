@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from psg_lsp.model.diff import diff_words
 from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.words import Words, sentence_words
-from psg_lsp.proofread.candidates import LONGEST_RUN
+from psg_lsp.proofread.candidates import LONGEST_RUN, phrases
 from psg_lsp.proofread.change import Change
 from psg_lsp.proofread.guards import optional_comma
 from psg_lsp.text import PLACEHOLDER
@@ -45,7 +45,7 @@ def learn_house_style(lexicon: Lexicon, pairs: Sequence[Pair]) -> None:
 
 
 def _substitutions(changes: list[Change], targets: list[Words]) -> Iterator[tuple[str, str]]:
-    """Those that are made often, and on at least one in three of the chances to make them."""
+    """Those that are made often, and more often than they are passed over."""
     made = Counter(
         (change.old_text, change.edit.text)
         for change in changes
@@ -59,19 +59,8 @@ def _substitutions(changes: list[Change], targets: list[Words]) -> Iterator[tupl
     olds = {old for old, _ in frequent}
     kept = Counter(phrase for words in targets for phrase in phrases(words) if phrase in olds)
     for (old, new), count in frequent.items():
-        if 2 * count >= kept[old]:
+        if count > kept[old]:
             yield from _cases(old, new)
-
-
-def phrases(words: Words) -> Iterator[str]:
-    for start in range(len(words)):
-        for end in range(start + 1, min(start + LONGEST_RUN, len(words)) + 1):
-            yield "".join(words[start:end])
-
-
-def breaks_house_style(sentence: str, lexicon: Lexicon) -> bool:
-    style = lexicon.house_style
-    return bool(style) and any(phrase in style for phrase in phrases(sentence_words(sentence)))
 
 
 def _cases(old: str, new: str) -> Iterable[tuple[str, str]]:

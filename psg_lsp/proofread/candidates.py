@@ -15,7 +15,7 @@ from psg_lsp.proofread.kinds import Kind, classify
 from psg_lsp.text import Edit, apply_edits
 
 FLAGGED = 0.25  # A word is worth a second look from this probability of an error,
-FLAGGED_NON_WORD = 0.004  # or from this one if the lexicon lacks it.
+_LEAST_FLAG = 0.004  # or from this one if it is a near miss of a word, or not house style.
 LONGEST_RUN = 4  # Words in one span.
 _VERIFIED = 3  # Each verification is an encoder pass, so a span gets at most this many,
 _WITHIN = 0.9  # and only for candidates whose rough score is this close to its best.
@@ -47,7 +47,7 @@ class Candidate:
     def rough_score(self) -> float:
         if self.mends_non_word:
             return max(self.written, -16) / 8 + 1 - self.slips
-        return math.log(max(self.flag, 1e-6)) + (0 if self.house_style else self.written / 2)
+        return 0 if self.house_style else math.log(max(self.flag, 1e-6)) + self.written / 2
 
 
 def is_non_word(word: str, lexicon: Lexicon) -> bool:
@@ -60,6 +60,16 @@ def may_be_misspelt(word: str, lexicon: Lexicon) -> bool:
     """Whether it is a non-word in lower case, one slip from a word."""
     plain = word.islower() and word.startswith(" ") and len(word) > 4
     return plain and is_non_word(word, lexicon) and bool(lexicon.near(word.strip(), 1, 1))
+
+
+def breaks_house_style(words: Words, lexicon: Lexicon) -> bool:
+    return bool(lexicon.house_style) and any(p in lexicon.house_style for p in phrases(words))
+
+
+def phrases(words: Words) -> Iterator[str]:
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + LONGEST_RUN, len(words)) + 1):
+            yield "".join(words[start:end])
 
 
 def propose(model: Model, readings: Sequence[Reading]) -> list[list[Candidate]]:
@@ -94,18 +104,20 @@ def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, f
     words = reading.words
     wrong = (reading.tags[:, Tag.REPLACE] + reading.tags[:, Tag.DELETE]).tolist()
     for at, word in enumerate(words):
-        rare = FLAGGED_NON_WORD if may_be_misspelt(word, lexicon) else _UNSUSPECTED
+        rare = _LEAST_FLAG if may_be_misspelt(word, lexicon) else _UNSUSPECTED
         if (missing := float(reading.tags[at, Tag.INSERT])) >= FLAGGED:
             yield Span(reading, at, at), missing
-        if wrong[at] >= FLAGGED or (wrong[at] >= rare and is_non_word(word, lexicon)):
+        if wrong[at] >= (_LEAST_FLAG if word in lexicon.house_style else FLAGGED) or (
+            wrong[at] >= rare and is_non_word(word, lexicon)
+        ):
             given = [*_respellings(word, lexicon), *lexicon.house_style.get(word, ())]
             given += [word.title()] * word.islower()
             yield Span(reading, at, at + 1, given), wrong[at]
         for end in range(at + 2, min(at + LONGEST_RUN, len(words)) + 1):
             run, flags = words[at:end], wrong[at:end]
-            if max(flags) < FLAGGED:
-                continue
             given = list(lexicon.house_style.get("".join(run), ()))
+            if max(flags) < (_LEAST_FLAG if given else FLAGGED):
+                continue
             if len(run) == 2 and run[1].startswith(" ") and run[0].strip() + run[1][1:] in lexicon:
                 given.append(run[0] + run[1][1:])
             if min(flags) >= FLAGGED and all(word.startswith(" ") for word in run):

@@ -8,7 +8,7 @@ from psg_lsp.model.diff import diff_words
 from psg_lsp.model.model import Model, Reading
 from psg_lsp.model.words import Words, sentence_words, split_words
 from psg_lsp.proofread import guards
-from psg_lsp.proofread.candidates import Candidate, may_be_misspelt, propose
+from psg_lsp.proofread.candidates import Candidate, breaks_house_style, may_be_misspelt, propose
 from psg_lsp.proofread.change import Change
 from psg_lsp.proofread.kinds import Kind, classify
 from psg_lsp.proofread.language import is_english
@@ -79,9 +79,12 @@ def correct(model: Model, sentences: Sequence[str], threshold: float) -> list[li
 
 
 def first_reading(model: Model, sentences: Sequence[Words]) -> list[Reading]:
-    """Plainly correct sentences leave at the early exit, but none with a likely misspelling."""
-    bar = model.manifest.calibration.exit_below
-    doubted = [any(may_be_misspelt(word, model.lexicon) for word in words) for words in sentences]
+    """Plainly correct sentences leave at the early exit, but none that the lexicon doubts."""
+    lexicon, bar = model.lexicon, model.manifest.calibration.exit_below
+    doubted = (
+        breaks_house_style(words, lexicon) or any(may_be_misspelt(word, lexicon) for word in words)
+        for words in sentences
+    )
     return model.read(sentences, [0 if doubt else bar for doubt in doubted])
 
 

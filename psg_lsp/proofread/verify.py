@@ -11,6 +11,8 @@ from psg_lsp.proofread.kinds import Kind
 
 # A logistic scorer's weights before any calibration, which starts from them.
 PRIOR = {"bias": 1.0, "flag": 0.8, "written": 1.0, "left": -4.0, "near": -1.0, "slips": -1.0}
+# That a team has made this very change many times is evidence beside the flag.
+PRIOR["house_style"] = 2.0
 
 
 def verify(model: Model, candidates: Sequence[Candidate]) -> None:
