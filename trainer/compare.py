@@ -24,9 +24,9 @@ def compare(
     print(
         f"\nThe new model, on edits that it did not train on:\n\n{as_text(summary)}\n\n{sentence}"
     )
-    print(
-        f'To use it, pass --model {output}, or put this in psg.toml: model = "{output.as_posix()}"'
-    )
+    if not gain[1] < 0:
+        setting = f'model = "{output.as_posix()}"'
+        print(f"To use it, pass --model {output}, or put this in psg.toml: {setting}")
     if report:
         write_report(report, new, summary, sentence)
 

@@ -84,7 +84,7 @@ class Model:
         """For each span, texts that might replace it, with their log probabilities."""
         found: dict[int, dict[str, float]] = {}
         lengths = [len(span.reading.encoded.ids) for span in spans]
-        for length, batch in self._batches(lengths, _WRITE_STEP, 4):
+        for length, batch in self._batches(lengths, _WRITE_STEP, 2):
             states = np.zeros((len(batch), length, self.manifest.shape.width), np.float32)
             places, given = [], []
             for row, at in enumerate(batch):

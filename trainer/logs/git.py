@@ -9,15 +9,18 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from psg_lsp.errors import PsgError
-from psg_lsp.prose.formats import PLAIN, Format, find_format, holds_prose
+from psg_lsp.prose.formats import FORMATS, PLAIN, Format, find_format, holds_prose
 from trainer.logs.revision import Filters, Revision
 
 _LARGEST_BLOB = 2_000_000
 _LOG = (
-    "log --no-merges --raw -z -M --no-abbrev --diff-filter=MR --no-relative --no-ext-diff "
+    "log --no-merges --full-history "
+    "--raw -z -M --no-abbrev --diff-filter=MR --no-relative --no-ext-diff "
     "--no-textconv --no-show-signature --no-notes --no-color --encoding=UTF-8 "
     "--format=%H%x00%aI%x00%an%x20<%ae>%x00%B"
 ).split()
+# Naming the files keeps git from reading images and the like in its search for renames.
+_PATHS = ["*README", *(f":(icase)*{s}" for form in FORMATS for s in form.suffixes.split())]
 # A partial clone would otherwise fetch what it lacks, through a command of the repository's choice.
 _SAFE = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-c", "log.follow=false"]
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
@@ -32,7 +35,7 @@ def read(folder: Path, filters: Filters) -> Iterator[Revision]:
     """The edits under `folder`, newest first. A merge adds none of its own."""
     with (
         _git(folder, "cat-file", "--batch") as store,
-        _git(folder, *_LOG, "HEAD", "--", *_here(folder)) as log,
+        _git(folder, *_LOG, "HEAD", "--", *_PATHS) as log,
     ):
         assert log.stdout
         fields = _fields(log.stdout)
@@ -50,10 +53,6 @@ def read(folder: Path, filters: Filters) -> Iterator[Revision]:
                 before, after = _blob(store, old), _blob(store, new)
                 if before and after:
                     yield Revision(before, after, path, commit, form, all_read=False)
-
-
-def _here(folder: Path) -> list[str]:
-    return [] if is_repository(folder) else ["."]
 
 
 def _format(path: str) -> Format | None:
