@@ -74,6 +74,10 @@ class Builder:
             self._pieces.append(Piece(text, start, end, False))
 
     def placeholder(self, start: int, end: int) -> None:
+        # A masked stretch that spans lines is still one thing, and nothing may be put inside it.
+        last = [(piece.text, piece.verbatim) for piece in self._pieces[-2:]]
+        if last == [(PLACEHOLDER, False), (" ", False)]:
+            self._pieces.pop()
         if self._pieces and self._pieces[-1].text == PLACEHOLDER:
             start = self._pieces.pop().start
         self.literal(start, end, PLACEHOLDER)

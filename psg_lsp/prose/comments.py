@@ -25,7 +25,7 @@ _WORD = re.compile(r"[(\"'*]*[^\W\d_]+(?:['\u2019-][^\W\d_]+)*[)\"'*.,;:!?]*")
 _MARKER = re.compile(
     r"\s*(?P<marker>(?:[-*+\u2022]|#+|\(?\d{1,3}[.)]|<(?:li|p)>|[A-Z]{3,}(?:\([^)]*\))?:"
     r"|[@\\](?:param|tparam|arg|prop|property|throws|exception)\S*(?:\s+\{[^\n]*?\})?\s+\S+(?: -)?"
-    r"|[@\\][a-z]+(?:\s+\{[^\n]*?\})?|:[a-z]+[^:`\n]*:"
+    r"|[@\\][a-z]{2,}(?:\s+\{[^\n]*?\})?|:[a-z]+[^:`\n]*:"
     r"|\*{0,2}\w+(?: ?\([^)\n]*\))?(?::| --?))(?:\s+|$))?"
 )
 # Examples, and the indented lines after a blank one: Python, Go and Rust show code that way.

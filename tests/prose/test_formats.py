@@ -68,8 +68,8 @@ CASES = {
     "rust": [('/// A [`teh`] b.\n///\n/// ```\n/// teh teh\n/// ```\nfn f() { r#"// teh"#; }', "A @ b.")],
     "go": [("//go:build teh\n\n// A b:\n//\n//\tteh teh\n//\n// C d.\npackage p", "A b: | C d."), ("// Names is a list.\nvar Names []int", "@ is a list.")],
     "c": [('#include "teh.h" /* A b. */\nchar *s = "/* teh */"; // teh(s);', "A b.")],
-    "cpp": [('/// \\brief A b.\nauto s = R"(// teh)"; // NOLINT teh', "A b.")],
-    "java": [("/** A <b>b</b> {@code\n * #teh}.\n * <pre>\n * teh teh\n * </pre>\n */ class A {}", "A b @ @.")],
+    "cpp": [("/** A b in\n * @a teh c. */", "A b in @ c."), ('/// \\brief A b.\nauto s = R"(// teh)"; // NOLINT teh', "A b.")],
+    "java": [("/** A <b>b</b> {@code\n * #teh}.\n * <pre>\n * teh teh\n * </pre>\n */ class A {}", "A b @.")],
 }  # fmt: skip
 
 
