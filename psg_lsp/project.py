@@ -16,6 +16,7 @@ from platformdirs import user_config_path
 
 from psg_lsp.errors import PsgError
 from psg_lsp.files import read_text
+from psg_lsp.model.folder import MANIFEST
 from psg_lsp.proofread.engine import Engine, Findings, Mode, open_engine
 from psg_lsp.proofread.ignores import Ignores, dictionary_word
 from psg_lsp.proofread.kinds import Kind
@@ -92,7 +93,7 @@ def configure(path: Path | None, form: Format | None, editor: Table, flags: Tabl
         Ignores(frozenset(map(Kind, settings.disable)), words, keys),
         matches(settings.exclude, relative),
         from_project and "model" not in flags,
-        _stamp(Path(settings.model, "manifest.json")) if settings.model else None,
+        _stamp(Path(settings.model, MANIFEST)) if settings.model else None,
     )
 
 

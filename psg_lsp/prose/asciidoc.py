@@ -14,9 +14,7 @@ def read(out: Builder) -> None:
 
 def _listing(scanner: Scanner, out: Builder, match: Match) -> int:
     out.start_block()
-    closing = "\n" + match[1]
-    end = out.find(closing, match.end(), match.endpos)
-    return end + len(closing) if end >= 0 else out.paragraph_end(match.end())
+    return rules.closed_end(out, match, "\n" + match[1])
 
 
 _SCANNER = Scanner(

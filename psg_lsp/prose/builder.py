@@ -17,7 +17,7 @@ _SPECIAL_OR_ADDRESS = re.compile(
     rf"{_SPECIAL.pattern}|(?<![\w.+-])(?:[a-z]{{2,9}}://|www\.|[\w.+-]{{1,64}}@(?=\w))"
     r"[^\s<>]*[^\s<>.,;:!?)\]'\"]"
 )
-PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n|\Z")
+_PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n|\Z")
 _WIDE = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
@@ -121,7 +121,7 @@ class Builder:
         return at
 
     def paragraph_end(self, start: int) -> int:
-        return next(PARAGRAPH_END.finditer(self.source, start)).start()
+        return next(_PARAGRAPH_END.finditer(self.source, start)).start()
 
     def _verbatim(self, start: int, end: int) -> None:
         if self.source.startswith(" ", start, end) and self._after_space():

@@ -102,10 +102,7 @@ def _begin(scanner: Scanner, out: Builder, match: Match) -> int:
     if not (maths or _CODE.search(name)):
         out.start_block(Role.ITEM if "tab" in name else Role.PARAGRAPH)
         return _arguments(out, match.end(), match.endpos)[1]
-    closing = f"\\end{{{name}}}"
-    end = out.find(closing, match.end(), match.endpos)
-    # One that is never closed ends with its paragraph.
-    end = end + len(closing) if end >= 0 else out.paragraph_end(match.end())
+    end = rules.closed_end(out, match, f"\\end{{{name}}}")
     if maths:
         _show(out, match.start(), end)
     else:

@@ -14,8 +14,7 @@ def read(out: Builder) -> None:
 def _code_block(scanner: Scanner, out: Builder, match: Match) -> int:
     out.start_block()
     closing = f"#+{'END' if match[1].isupper() else 'end'}_{match[2]}"
-    end = out.find(closing, match.end(), match.endpos)
-    return end + len(closing) if end >= 0 else out.paragraph_end(match.end())
+    return rules.closed_end(out, match, closing)
 
 
 _SCANNER = Scanner(

@@ -99,6 +99,12 @@ def emphasis(marks: str) -> tuple[str, Action]:
     return rf"(?<![\w{marks}])[{marks}]++(?=[^\s])|(?<=[^\s{marks}])[{marks}]++(?!\w)", hidden
 
 
+def closed_end(out: Builder, opening: Match, closing: str) -> int:
+    """Where a block ends: past `closing`, or with its paragraph if it is never closed."""
+    end = out.find(closing, opening.end(), opening.endpos)
+    return end + len(closing) if end >= 0 else out.paragraph_end(opening.end())
+
+
 def display(out: Builder, start: int, end: int, ending: str) -> None:
     """A displayed formula, which may carry its sentence's comma or full stop as `ending`."""
     out.placeholder(start, end)
