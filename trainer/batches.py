@@ -10,6 +10,7 @@ from torch import Tensor
 from psg_lsp.errors import PsgError
 from psg_lsp.model.decode import LONGEST_TARGET
 from psg_lsp.model.diff import diff_words, tag_words
+from psg_lsp.model.shorthand import shorten
 from psg_lsp.model.tokenizer import PAD, Tokenizer
 from psg_lsp.model.words import sentence_words, split_words
 from trainer.files import SYNTHETIC, Pair
@@ -46,14 +47,14 @@ def label_all(pairs: Iterable[Pair], tokenizer: Tokenizer, positions: int) -> li
 
 def label(pair: Pair, tokenizer: Tokenizer) -> Example:
     words = sentence_words(pair.source)
-    edits = diff_words(words, sentence_words(pair.target))
-    ids, starts = tokenizer.encode(words)
+    edits = pair.edits or diff_words(words, sentence_words(pair.target))
+    ids, starts = tokenizer.encode(words, informal=pair.edits is not None)
     tags = [IGNORED] * len(ids)
     for start, tag in zip(starts, tag_words(len(words), edits), strict=True):
         tags[start] = tag
     spans = [
-        (starts[edit.start], starts[edit.end], tokenizer.target(split_words(edit.text)))
-        for edit in edits
+        (starts[start], starts[end], tokenizer.target(split_words(shorten(words[start:end], text))))
+        for start, end, text in edits
     ]
     short = [span for span in spans if len(span[2]) <= LONGEST_TARGET]
     return Example(ids, tags, short, pair.document == SYNTHETIC)

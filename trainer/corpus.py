@@ -19,8 +19,10 @@ from trainer.recipe import Recipe, Source
 from trainer.split import choose_validation, with_origins
 from trainer.spool import Spool
 from trainer.synthetic.fragments import maybe_fragment
+from trainer.synthetic.informal import as_message
 from trainer.synthetic.logged import LoggedMistakes
 from trainer.synthetic.mistakes import Mistakes
+from trainer.synthetic.punctuation import comma_splice
 from trainer.wordlist import build_lexicon
 
 _MOST_STUDIED = 100_000  # Pairs or sentences of a file held in memory; all others stream.
@@ -77,9 +79,16 @@ class Corpus:
         weights = [stream.source.weight_at(progress) for stream in self._streams]
         pairs = []
         for index in random.choices(range(len(weights)), weights, k=count):
-            pairs.append(self._vary(self._streams[index].lines.draw(self.drawn[index]), random))
-            self.drawn[index] += 1
+            if self._streams[index].source.informal:
+                lines = [self._next(index) for _ in range(random.choice([1, 2, 2, 3]))]
+                pairs.append(as_message(lines, random, unchanged=random.random() < 0.12))
+            else:
+                pairs.append(self._vary(self._next(index), random))
         return pairs
+
+    def _next(self, index: int) -> str:
+        self.drawn[index] += 1
+        return self._streams[index].lines.draw(self.drawn[index] - 1)
 
     def draws_for(self, epochs: float | None) -> float:
         """How many draws it takes to see the pairs that many times."""
@@ -97,9 +106,12 @@ class Corpus:
             if chance < 0.1:
                 return Pair(target, target)
             return Pair(self.mistakes.corrupt(source) if chance < 0.3 else source, target)
-        target = maybe_fragment(line, random)
+        source = target = maybe_fragment(line, random)
         unchanged = chance < max(self._recipe.unchanged, 0 if len(target) > 25 else 0.5)
-        return Pair(target if unchanged else self.mistakes.corrupt(target), target, "", SYNTHETIC)
+        if splice := comma_splice(target, random):
+            source, target = splice[unchanged], splice[1]
+            unchanged = chance < 0.6
+        return Pair(source if unchanged else self.mistakes.corrupt(source), target, "", SYNTHETIC)
 
     def _validation(self) -> list[Pair]:
         recipe = self._recipe

@@ -6,6 +6,7 @@ from psg_lsp.model.words import sentence_words
 from psg_lsp.proofread import english, guards
 from psg_lsp.proofread.change import Change
 from psg_lsp.proofread.kinds import Kind, classify
+from psg_lsp.proofread.language import is_english
 from psg_lsp.text import apply_edits
 from trainer.files import Pair
 
@@ -19,6 +20,8 @@ def only_corrections(pair: Pair, lexicon: Lexicon) -> Pair | None:
     edits = diff_words(words, sentence_words(pair.target))
     others = [edit for edit in edits if not _is_correction(Change(words, edit), lexicon)]
     if len(others) == len(edits) or len(others) > _MOST_OTHER_EDITS:
+        return None
+    if not is_english(words, lexicon):
         return None
     return pair._replace(source=apply_edits(words, others).strip())
 

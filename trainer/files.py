@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from psg_lsp.errors import PsgError
+from psg_lsp.text import Edit
 
 OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 SYNTHETIC = "<synthetic>"  # The document of a pair that the trainer made from prose.
@@ -20,6 +21,7 @@ class Pair(NamedTuple):
     target: str
     commit: str = ""  # Where the pair came from, if the file says.
     document: str = ""
+    edits: tuple[Edit, ...] | None = None  # For an informal source: the way back, word by word.
 
 
 @contextmanager
@@ -51,8 +53,8 @@ def read_pairs(path: Path, *, need_target: bool = True) -> Iterator[Pair]:
         try:
             row = {key.lower(): value for key, value in json.loads(line).items()}
             source, target = row["source"], row["target"] if need_target else row.get("target", "")
-            origin = (str(row.get(key) or "") for key in ("commit", "document"))
-            yield Pair(*map(_tidy, (source, target, *origin)))
+            commit, document = (_tidy(str(row.get(key) or "")) for key in ("commit", "document"))
+            yield Pair(_tidy(source), _tidy(target), commit, document)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise PsgError(
                 f'{path}:{number}: expected a JSON object with the strings "source" and "target"'

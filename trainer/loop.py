@@ -1,5 +1,6 @@
 """The training loop: a time budget, a schedule over it, and checkpoints to resume from."""
 
+import re
 import time
 from collections import Counter
 from dataclasses import asdict, dataclass, field
@@ -12,6 +13,7 @@ from tqdm import tqdm
 
 from psg_lsp.model.network import Network
 from psg_lsp.model.tokenizer import Tokenizer
+from trainer.adapters import adapted
 from trainer.batches import Batch, label_all, make_batches
 from trainer.corpus import Corpus
 from trainer.loss import WEIGHTS, JointLoss
@@ -48,7 +50,21 @@ def train(
     team: Team,
 ) -> Progress:
     """Train `network` in place until the recipe's minutes, or its epochs, are spent."""
-    loss = JointLoss(network.to(team.device), recipe.teacher)
+    for name, parameter in network.to(team.device).named_parameters():
+        parameter.requires_grad_(not name.startswith(frozen_prefixes(recipe)))
+    with adapted(network, recipe.adapter_rank):
+        return _train(network, tokenizer, corpus, recipe, checkpoint, team)
+
+
+def _train(
+    network: Network,
+    tokenizer: Tokenizer,
+    corpus: Corpus,
+    recipe: Recipe,
+    checkpoint: Path,
+    team: Team,
+) -> Progress:
+    loss = JointLoss(network, recipe.teacher, recipe.overlooked)
     optimizer = _optimizer(network, recipe)
     progress = _resume(checkpoint, network, optimizer, team)
     corpus.drawn = progress.drawn = progress.drawn or corpus.drawn
@@ -92,12 +108,10 @@ def train(
 
 
 def _optimizer(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
-    for name, parameter in network.named_parameters():
-        parameter.requires_grad_(not name.startswith(frozen_prefixes(recipe)))
-    pretrained = ("layers.", "decoder.transform", "decoder.bias")
+    pretrained = re.compile(r"layers\.(?!.*adapter)|decoder\.(?:transform|bias)")
     learning = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
     groups = [
-        {"params": [p for name, p in learning if name.startswith(pretrained) == old]}
+        {"params": [p for name, p in learning if bool(pretrained.match(name)) == old]}
         for old in (True, False)
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.99), eps=1e-6, weight_decay=0.01, fused=True)
@@ -127,7 +141,7 @@ def _resume(path: Path, network: Network, optimizer: torch.optim.Optimizer, team
     saved = team.share(torch.load(path, map_location="cpu", weights_only=True) if found else None)
     if saved is None:
         return Progress()
-    network.load_state_dict(saved["network"])
+    network.load_state_dict(saved["network"], strict=False)
     optimizer.load_state_dict(saved["optimizer"])
     if team.leads:
         tqdm.write(f"Resuming after {saved['progress']['sentences']:,} sentences.")
@@ -137,7 +151,8 @@ def _resume(path: Path, network: Network, optimizer: torch.optim.Optimizer, team
 def _save(
     path: Path, network: Network, optimizer: torch.optim.Optimizer, progress: Progress
 ) -> None:
-    content = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
+    learning = {name: p.data for name, p in network.named_parameters() if p.requires_grad}
+    content = {"network": learning, "optimizer": optimizer.state_dict()}
     partial = path.with_suffix(".partial")
     torch.save({**content, "progress": asdict(progress)}, partial)
     partial.replace(path)

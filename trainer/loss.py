@@ -6,22 +6,35 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from psg_lsp.model.diff import Tag
 from psg_lsp.model.network import Network
 from psg_lsp.model.tokenizer import BEGIN
 from trainer.batches import IGNORED, Batch
 
-WEIGHTS = {"tags": 1.0, "early": 0.3, "decoder": 0.5}
+WEIGHTS = {"tags": 1.0, "early": 0.4, "decoder": 0.5}
+_RESTYLED = 0.001  # How often an editor gives a correct word each other tag.
 
 
 class JointLoss(nn.Module):
     """With `taught` above 0, that share of each label on a synthetic row comes from a teacher.
 
     The teacher is the network as it is now, so that it keeps what it knows while it learns more.
+
+    With `overlooked` above 0, the tags of a real row are taken as noisy: its editor missed that
+    share of the mistakes, and changed a few words that were right. So the network sifts its own
+    data, and learns little from a label that it is sure is wrong.
     """
 
-    def __init__(self, network: Network, taught: float = 0) -> None:
+    def __init__(self, network: Network, taught: float = 0, overlooked: float = 0) -> None:
         super().__init__()
         self.network, self._taught = network, taught
+        noise = torch.eye(len(Tag)).repeat(2, 1, 1)  # Real or synthetic; the true tag; the label.
+        if overlooked:
+            for matrix, missed in zip(noise, (overlooked, overlooked / 8), strict=True):
+                matrix[1:] *= 1 - missed
+                matrix[1:, Tag.KEEP] = missed
+            noise[0, Tag.KEEP, 1:] = _RESTYLED
+        self.noise = nn.Buffer(noise.to(network.tokens.weight.device))
         self.teacher = deepcopy(network).requires_grad_(False) if taught else None
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
@@ -30,7 +43,11 @@ class JointLoss(nn.Module):
         theirs = _predict(self.teacher, batch)[0] if self.teacher else {}
         found = {}
         for name, scores in ours.items():
-            loss = F.nll_loss(scores, labels[name], reduction="none")
+            if name == "decoder":
+                loss = F.nll_loss(scores, labels[name], reduction="none")
+            else:
+                chances = self.noise[batch.synthetic[rows[name]].long(), :, labels[name]]
+                loss = -(scores + chances.log()).logsumexp(-1)
             if theirs:
                 soft = -(theirs[name].exp() * scores).sum(-1)
                 loss = torch.lerp(loss, soft, self._taught * batch.synthetic[rows[name]].float())

@@ -17,6 +17,7 @@ class Source:
     weight: float = 1
     final_weight: float | None = None  # The weight moves to this over the run.
     corrections_only: bool = False  # For pairs: set aside edits of style and content.
+    informal: bool = False  # For prose: recast it as messages, which teaches `normalize`.
 
     def weight_at(self, progress: float) -> float:
         final = self.weight if self.final_weight is None else self.final_weight
@@ -31,8 +32,10 @@ class Recipe:
     seed: int = 1
     batch_tokens: int = 1280
     learning_rate: float = 8e-5
-    new_layer_factor: float = 8  # Heads and decoder learn this many times faster.
+    new_layer_factor: float = 8  # Heads, decoder and adapters learn this many times faster.
     frozen_layers: int = 3
+    adapter_rank: int = 0  # Above 0, the encoder learns through adapters, twice as fast on a CPU.
+    overlooked: float = 0  # The share of its sentences' mistakes that a real pair leaves unfixed.
     unchanged: float = 0.25  # The share of prose that gets no mistake.
     own_prose: float = 0  # The weight of the pairs' correct sentences, used as prose.
     teacher: float = 0  # On prose, the share of each label that the starting model supplies.

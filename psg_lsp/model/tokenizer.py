@@ -11,6 +11,7 @@ from psg_lsp.model.words import Words
 from psg_lsp.text import PLACEHOLDER
 
 BEGIN, PAD, END = 0, 1, 2  # RoBERTa's numbering.
+INFORMAL = 3  # No text has this token. After BEGIN, it asks for standard English.
 LONGEST_WORD = 24  # Tokens. The rest of a longer word is not read.
 
 
@@ -35,8 +36,8 @@ class Tokenizer:
         whole = word[:200].encode(errors="replace").decode()  # The library rejects lone surrogates.
         return self._pieces.encode(whole, add_special_tokens=False).ids[:LONGEST_WORD]
 
-    def encode(self, words: Words) -> Encoded:
-        ids, starts = [BEGIN], []
+    def encode(self, words: Words, *, informal: bool = False) -> Encoded:
+        ids, starts = [BEGIN, INFORMAL] if informal else [BEGIN], []
         for word in words:
             starts.append(len(ids))
             ids += self.word(word)

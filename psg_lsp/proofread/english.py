@@ -19,6 +19,7 @@ PRONOUNS = _set(
     "this that these those who whom whose which what"
 )
 CONJUNCTIONS = _set("and but or so yet if than then when where while because although though")
+SUBORDINATORS = _set("if when whenever while although though because unless once whereas")
 FUNCTION_WORDS = ARTICLES | PREPOSITIONS | AUXILIARIES | MODALS | PRONOUNS | CONJUNCTIONS
 PLURAL_DETERMINERS = _set("many several few both various multiple these those")
 NEGATIONS = _set("no not never none nor neither nothing nobody nowhere without cannot")

@@ -156,6 +156,9 @@ def optional_comma(change: Change) -> str | None:
         return f"{verb} before {change.after[0]}"
     opener = change.before
     short = len(opener) <= _SHORT_OPENER and " ".join(opener) not in english.LINKING
+    # A clause needs its comma, however short it is.
+    if change.added and len(opener) > 2 and opener[0] in english.SUBORDINATORS:
+        return None
     if short and (change.added or len(opener) == 1 or opener[:1] == ["in"]):
         return f"{verb} after an opener"
     return None
