@@ -10,13 +10,12 @@ from rapidfuzz import fuzz, process
 
 from psg_lsp.errors import PsgError
 from psg_lsp.model.diff import diff_words
-from psg_lsp.model.words import Words
+from psg_lsp.model.words import Words, sentence_words
 from psg_lsp.proofread import english
 from psg_lsp.proofread.change import Change, letters
 from psg_lsp.prose.formats import Format, extract
 from psg_lsp.text import PLACEHOLDER
 from trainer.logs.revision import Revision
-from trainer.metrics import tokens
 
 EDITED, UNCHANGED = "edited", "unchanged"
 _ALIKE = 60  # Percent. Sentences that share less are not versions of each other.
@@ -108,8 +107,8 @@ def _verdict(source: str, target: str) -> str:
         return "too long, or not UTF-8"
     if _FIGURES.findall(source) != _FIGURES.findall(target):
         return "changes a number, code or a link"
-    words = tokens(source)
-    changes = [Change(words, edit) for edit in diff_words(words, tokens(target))]
+    words = sentence_words(source)
+    changes = [Change(words, edit) for edit in diff_words(words, sentence_words(target))]
     if sum(max(len(change.old), len(change.new)) for change in changes) > max(4, len(words) / 2):
         return "removed or rewritten"
     for change in changes:

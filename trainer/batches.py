@@ -8,12 +8,13 @@ import torch
 from torch import Tensor
 
 from psg_lsp.errors import PsgError
-from psg_lsp.model.decode import LONGEST_TARGET
 from psg_lsp.model.diff import diff_words, tag_words
+from psg_lsp.model.shape import LONGEST_SPAN, AnyShape, Shape
 from psg_lsp.model.shorthand import shorten
 from psg_lsp.model.tokenizer import PAD, Tokenizer
 from psg_lsp.model.words import sentence_words, split_words
 from trainer.files import SYNTHETIC, Pair
+from trainer.recipe import Recipe
 
 IGNORED = -100  # No loss is taken where this is the label.
 
@@ -36,35 +37,42 @@ class Batch(NamedTuple):
         return Batch(*(tensor.to(device) for tensor in self))
 
 
-def label_all(pairs: Iterable[Pair], tokenizer: Tokenizer, positions: int) -> list[Example]:
-    """The examples that fit a network with that many positions."""
-    examples = (label(pair, tokenizer) for pair in pairs)
-    fitting = [example for example in examples if len(example.ids) <= positions]
+def label_all(pairs: Iterable[Pair], tokenizer: Tokenizer, shape: AnyShape) -> list[Example]:
+    """The examples that fit a network of that shape."""
+    examples = (label(pair, tokenizer, whole=not isinstance(shape, Shape)) for pair in pairs)
+    fitting = [example for example in examples if len(example.ids) <= shape.positions]
     if not fitting:
-        raise PsgError(f"the sentences exceed the model's {positions} tokens")
+        raise PsgError(f"the sentences exceed the model's {shape.positions} tokens")
     return fitting
 
 
-def label(pair: Pair, tokenizer: Tokenizer) -> Example:
-    words = sentence_words(pair.source)
-    edits = pair.edits or diff_words(words, sentence_words(pair.target))
-    ids, starts = tokenizer.encode(words, informal=pair.edits is not None)
+def label(pair: Pair, tokenizer: Tokenizer, *, whole: bool) -> Example:
+    """With `whole`, the decoder writes the target sentence, and not each span."""
+    words, target = (tokenizer.units(sentence_words(side)) for side in (pair.source, pair.target))
+    edits = pair.edits or diff_words(words, target)
+    ids, starts = tokenizer.encode(words, informal=pair.edits is not None and not whole)
     tags = [IGNORED] * len(ids)
     for start, tag in zip(starts, tag_words(len(words), edits), strict=True):
         tags[start] = tag
-    spans = [
-        (starts[start], starts[end], tokenizer.target(split_words(shorten(words[start:end], text))))
-        for start, end, text in edits
-    ]
-    short = [span for span in spans if len(span[2]) <= LONGEST_TARGET]
-    return Example(ids, tags, short, pair.document == SYNTHETIC)
+    if whole:
+        spans = [(0, len(ids), tokenizer.target(target))]
+    else:
+        texts = (split_words(shorten(words[start:end], text)) for start, end, text in edits)
+        spans = [
+            (starts[edit.start], starts[edit.end], tokens)
+            for edit, tokens in zip(edits, map(tokenizer.target, texts), strict=True)
+            if len(tokens) <= LONGEST_SPAN
+        ]
+    return Example(ids, tags, spans, pair.document == SYNTHETIC)
 
 
-def make_batches(examples: Iterable[Example], tokens: int, random: Random) -> list[Batch]:
-    """Batches of like length and about `tokens` tokens, in a shuffled order."""
+def make_batches(examples: Iterable[Example], recipe: Recipe, random: Random) -> list[Batch]:
+    """Batches of like length and of the recipe's size, in a shuffled order."""
     groups: list[list[Example]] = [[]]
     for example in sorted(examples, key=lambda example: len(example.ids)):
-        if groups[-1] and (len(groups[-1]) + 1) * len(example.ids) > tokens:
+        if len(groups[-1]) >= (
+            recipe.batch_sentences or recipe.batch_tokens // len(example.ids) or 1
+        ):
             groups.append([])
         groups[-1].append(example)
     random.shuffle(groups)

@@ -1,7 +1,6 @@
 """Sets a model's scorer, thresholds and early exit from how it does on validation pairs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -11,13 +10,16 @@ from tqdm import tqdm
 from psg_lsp.model.diff import diff_words
 from psg_lsp.model.folder import Calibration
 from psg_lsp.model.model import Model
+from psg_lsp.model.rewriter import Rewriter
 from psg_lsp.model.words import sentence_words
+from psg_lsp.proofread import generated
 from psg_lsp.proofread.candidates import Candidate, propose
 from psg_lsp.proofread.corrector import choose
-from psg_lsp.proofread.verify import PRIOR, score, verify
+from psg_lsp.proofread.verify import LATER_FEATURES, PRIOR, score, verify
 from psg_lsp.text import Edit
 from trainer.files import SYNTHETIC, Pair
 from trainer.synthetic.mistakes import Mistakes
+from trainer.synthetic.slips import Slips
 
 # Each sensitivity's threshold is the one with the best F score of this beta.
 BETAS = {"low": 0.25, "normal": 0.5, "high": 1.0}
@@ -25,7 +27,9 @@ THRESHOLDS = [step / 50 for step in range(5, 50)]
 _UNCHANGED_RATIO = 2  # Unchanged sentences for each changed one.
 _MOST_CHANGED = 1500
 _FEWEST_EDITS = 200  # With fewer real edits than this, the starting model's thresholds stay.
-_EXIT_LOSS = 0.005  # The share of right fixes that the early exit may cost.
+_MOST_REWRITTEN = 400
+_HIGHEST_EXIT = 0.3
+_EXIT_LOSS = 0.015  # The share of right fixes that the early exit may cost.
 
 
 class Trial(NamedTuple):
@@ -47,7 +51,9 @@ class Point(NamedTuple):
         return (1 + beta**2) * self.precision * self.recall / below if below else 0
 
 
-def calibration_pairs(validation: Sequence[Pair], mistakes: Mistakes, random: Random) -> list[Pair]:
+def calibration_pairs(
+    validation: Sequence[Pair], mistakes: Mistakes | Slips, random: Random
+) -> list[Pair]:
     """Real edits, unchanged sentences, and as many synthetic mistakes, for kinds the logs lack."""
     shuffled = random.sample(validation, len(validation))
     changed = [pair for pair in shuffled if pair.source != pair.target][:_MOST_CHANGED]
@@ -76,47 +82,64 @@ def run_trials(model: Model, pairs: Sequence[Pair]) -> list[Trial]:
     return trials
 
 
-def calibrate(trials: list[Trial], start: Calibration, pull: float) -> Calibration:
-    scorer = _fit_scorer(trials, start.scorer or PRIOR, pull)
-    for trial in trials:
-        for candidate in trial.candidates:
-            candidate.score = score(candidate.features, scorer)
-    result = replace(start, scorer=scorer)
-    real_edits = sum(len(trial.wanted) for trial in trials if not trial.synthetic)
-    if real_edits >= _FEWEST_EDITS or not start.thresholds:
-        points = curve(trials)
-        best = {name: _best_threshold(points, beta) for name, beta in BETAS.items()}
-        best["low"], best["high"] = (
-            max(best["low"], best["normal"]),
-            min(best["high"], best["normal"]),
-        )
-        result = replace(result, thresholds=best)
-    early = [
-        trial.early
-        for trial in trials
-        for candidate in choose(trial.candidates, result.thresholds["normal"])
-        if candidate.change.edit in trial.wanted and not trial.synthetic
-    ]
-    bar = min(float(np.quantile(early, _EXIT_LOSS)), 0.1) if early else 0
-    if real_edits < _FEWEST_EDITS:
-        bar = min(bar, start.exit_below)
-    return replace(result, exit_below=round(bar, 3))
-
-
-def curve(trials: list[Trial]) -> list[Point]:
-    """Precision and recall of the first pass at each threshold."""
+def calibrate(
+    trials: list[Trial], start: Calibration, pull: float
+) -> tuple[Calibration, list[Point]]:
+    rows = [(c, c.change.edit in trial.wanted) for trial in trials for c in trial.candidates]
+    right = [outcome for _, outcome in rows]
+    scorer = _fit([c.features for c, _ in rows], right, start.scorer or PRIOR, pull)
+    for candidate, _ in rows:
+        candidate.score = score(candidate.features, scorer)
+    # The screen learns to foresee the scorer.
+    first = [{n: v for n, v in c.features.items() if n not in LATER_FEATURES} for c, _ in rows]
+    screen = _fit(first, [c.score for c, _ in rows], start.screen, 1)
     made = [
         (candidate.score, candidate.change.edit in trial.wanted)
         for trial in trials
         for candidate in choose(trial.candidates, THRESHOLDS[0])
     ]
-    wanted = max(sum(len(trial.wanted) for trial in trials), 1)
+    points = _curve(made, sum(len(trial.wanted) for trial in trials))
+    enough = sum(len(trial.wanted) for trial in trials if not trial.synthetic) >= _FEWEST_EDITS
+    thresholds = _thresholds(points) if enough or not start.thresholds else start.thresholds
+    early = [
+        trial.early
+        for trial in trials
+        for candidate in choose(trial.candidates, thresholds["normal"])
+        if candidate.change.edit in trial.wanted and not trial.synthetic
+    ]
+    bar = min(float(np.quantile(early, _EXIT_LOSS)), _HIGHEST_EXIT) if early else 0
+    bar = round(bar if enough else min(bar, start.exit_below), 3)
+    return Calibration(bar, thresholds, scorer, screen), points
+
+
+def calibrate_rewriter(
+    model: Rewriter, validation: Sequence[Pair], random: Random
+) -> tuple[Calibration, list[Point]]:
+    pairs = random.sample(validation, min(len(validation), _MOST_REWRITTEN))
+    found = generated.correct(model, [pair.source for pair in pairs], THRESHOLDS[0])
+    wanted = [set(diff_words(*map(sentence_words, pair[:2]))) for pair in pairs]
+    made = [
+        (finding.score, finding.edit in edits)
+        for findings, edits in zip(found, wanted, strict=True)
+        for finding in findings
+    ]
+    points = _curve(made, sum(map(len, wanted)))
+    return Calibration(thresholds=_thresholds(points)), points
+
+
+def _curve(made: list[tuple[float, bool]], wanted: int) -> list[Point]:
+    """Precision and recall at each threshold, from each fix's score and whether it was right."""
     points = []
     for threshold in THRESHOLDS:
         outcomes = [right for value, right in made if value >= threshold]
         precision = sum(outcomes) / len(outcomes) if outcomes else 1
-        points.append(Point(threshold, precision, sum(outcomes) / wanted))
+        points.append(Point(threshold, precision, sum(outcomes) / max(wanted, 1)))
     return points
+
+
+def _thresholds(points: list[Point]) -> dict[str, float]:
+    low, normal, high = (_best_threshold(points, beta) for beta in BETAS.values())
+    return {"low": max(low, normal), "normal": normal, "high": min(high, normal)}
 
 
 def _best_threshold(points: list[Point], beta: float) -> float:
@@ -126,14 +149,15 @@ def _best_threshold(points: list[Point], beta: float) -> float:
     return near[len(near) // 2]
 
 
-def _fit_scorer(trials: list[Trial], prior: dict[str, float], pull: float) -> dict[str, float]:
+def _fit(
+    rows: list[dict[str, float]], outcomes: Sequence[float], prior: dict[str, float], pull: float
+) -> dict[str, float]:
     """Logistic regression by Newton's method, drawn towards `prior`."""
-    rows = [(c.features, c.change.edit in t.wanted) for t in trials for c in t.candidates]
     if not rows:
         return dict(prior)
-    names = sorted({name for features, _ in rows for name in features} | set(prior))
-    x = np.array([[features.get(name, 0) for name in names] for features, _ in rows])
-    y = np.array([right for _, right in rows])
+    names = sorted({name for features in rows for name in features} | set(prior))
+    x = np.array([[features.get(name, 0) for name in names] for features in rows])
+    y = np.array(outcomes)
     start = np.array([prior.get(name, 0.0) for name in names])
     weights = np.zeros_like(start)
     for _ in range(25):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from psg_lsp import __version__
-from psg_lsp.errors import require_extra, run_command
+from psg_lsp.errors import PsgError, require_extra, run_command
 from psg_lsp.settings import CHOICES
 
 if TYPE_CHECKING:
@@ -37,6 +37,9 @@ def _parser() -> argparse.ArgumentParser:
     training.add_argument("--minutes", type=float, metavar="N", help="the time budget for training")
     training.add_argument("--seed", type=int)
     training.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="override the recipe"
+    )
+    training.add_argument(
         "--data", type=Path, default=Path(), help="where the recipe's paths start"
     )
     training.add_argument("--work", type=Path, help="a folder for checkpoints, which is then kept")
@@ -58,6 +61,15 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("model", metavar="MODEL", help='a folder, a hub name, or "bundled"')
     command.add_argument("pairs", type=Path, metavar="PAIRS")
     command.add_argument("--sensitivity", choices=CHOICES["sensitivity"], default="normal")
+    command.add_argument(
+        "--rewrite", action="store_true", help="score what normalize writes, not the suggestions"
+    )
+    command.add_argument(
+        "--unigrams",
+        type=Path,
+        metavar="PAIRS",
+        help="compare with baselines that learn from these",
+    )
     command.add_argument("--json", action="store_true", help="print JSON, not a table")
     command.set_defaults(run=_eval)
     command = commands.add_parser(
@@ -81,7 +93,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _recipe(arguments: argparse.Namespace, pairs: list[Path]) -> "Recipe":
     from trainer.recipe import Source, load_recipe
 
-    recipe = load_recipe(arguments.recipe)
+    recipe = load_recipe(arguments.recipe, arguments.set)
     given = {name: getattr(arguments, name) for name in ("start", "minutes", "seed")}
     # The files share one unit of weight by size, so that their pairs come up about equally often.
     sizes = [path.stat().st_size + 1 if path.exists() else 1 for path in pairs]
@@ -122,10 +134,12 @@ def _fit(arguments: argparse.Namespace) -> None:
 
 
 def _eval(arguments: argparse.Namespace) -> None:
+    from psg_lsp.proofread.engine import Mode
     from trainer.evaluate import evaluate_file
 
     a = arguments
-    evaluate_file(a.model, a.pairs, a.device, a.sensitivity, a.report, as_json=a.json)
+    mode = Mode(a.sensitivity, normalize=a.rewrite)
+    evaluate_file(a.model, a.pairs, a.device, mode, a.report, a.unigrams, as_json=a.json)
 
 
 def _learn(arguments: argparse.Namespace) -> None:
@@ -139,7 +153,8 @@ def _learn(arguments: argparse.Namespace) -> None:
 
     a = arguments
     require_free(a.output, force=a.force, folder=True)
-    _recipe(a, [])  # A bad recipe shows now, not after the mining.
+    if not _recipe(a, []).start:  # A bad recipe shows now, not after the mining.
+        raise PsgError("learn needs a model to start from. Give --start, or use mine and fit.")
     with TemporaryDirectory(prefix="psg-") as scratch, join(a.device) as team:
         pairs = Path(scratch, "pairs.jsonl")
         mine(a.sources, _filters(a), pairs, force=False, quiet=not team.leads)

@@ -19,10 +19,11 @@ from trainer.recipe import Recipe, Source
 from trainer.split import choose_validation, with_origins
 from trainer.spool import Spool
 from trainer.synthetic.fragments import maybe_fragment
-from trainer.synthetic.informal import as_message
+from trainer.synthetic.informal import as_message, meanings
 from trainer.synthetic.logged import LoggedMistakes
 from trainer.synthetic.mistakes import Mistakes
 from trainer.synthetic.punctuation import comma_splice
+from trainer.synthetic.slips import Slips
 from trainer.wordlist import build_lexicon
 
 _MOST_STUDIED = 100_000  # Pairs or sentences of a file held in memory; all others stream.
@@ -47,7 +48,7 @@ class Corpus:
             self._spool(source, f"prose-{index}", self._sentences(source.path))
             for index, source in enumerate(recipe.prose)
         ]
-        self.lexicon = lexicon or self._new_lexicon(prose)
+        self.lexicon = self._new_lexicon(prose) if lexicon is None else lexicon
         self.validation = self._validation()
         self._banned |= {letters(sentence) for pair in self.validation for sentence in pair[:2]}
         self._pairs = [
@@ -69,7 +70,13 @@ class Corpus:
             )
             prose.append(self._spool(Source(recipe.pairs[0].path, recipe.own_prose), "own", own))
         self._streams = self._pairs + prose
-        self.mistakes = Mistakes(self.lexicon, self._logged(), Random())
+        if any(source.informal for source in recipe.prose):
+            self.lexicon.abbreviations = meanings()
+        self.mistakes: Mistakes | Slips = (
+            Mistakes(self.lexicon, self._logged(), Random())
+            if self.lexicon.counts
+            else Slips(Random())
+        )
         self.drawn = [0] * len(self._streams)  # Saved with a checkpoint.
 
     def draw(self, count: int, progress: float) -> list[Pair]:
@@ -90,6 +97,12 @@ class Corpus:
         self.drawn[index] += 1
         return self._streams[index].lines.draw(self.drawn[index] - 1)
 
+    def sentences(self, *, sources: bool) -> Iterator[str]:
+        """A sample of the correct sentences and, with `sources`, of the others."""
+        for stream in self._streams:
+            for at in range(min(len(stream.lines), _MOST_STUDIED)):
+                yield from stream.lines.draw(at).split("\t")[0 if sources else -1 :]
+
     def draws_for(self, epochs: float | None) -> float:
         """How many draws it takes to see the pairs that many times."""
         if not (epochs and self._pairs):
@@ -101,6 +114,9 @@ class Corpus:
     def _vary(self, line: str, random: Random) -> Pair:
         source, is_pair, target = line.partition("\t")
         chance = random.random()
+        if self._recipe.network:  # The papers take their pairs as they come.
+            slips = not is_pair and chance >= self._recipe.unchanged
+            return Pair(self.mistakes.corrupt(source) if slips else source, target or source)
         if is_pair:
             # A corrected sentence, seen unchanged, shows exactly what made the other one wrong.
             if chance < 0.1:

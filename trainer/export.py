@@ -6,19 +6,23 @@ The graphs hold no weights. They name tensors of the weights file, which the bac
 import logging
 import warnings
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
 from torch import Tensor, nn
 from torch.export import Dim
-from torch.onnx.ops import symbolic
+from torch.onnx.ops import symbolic, symbolic_multi_out
 
 from psg_lsp.model.network import Network
 from psg_lsp.model.onnx_backend import TABLE_ZERO
-from psg_lsp.model.shape import Shape
+from psg_lsp.model.recurrent import RecurrentNetwork
+from psg_lsp.model.shape import AnyShape, RecurrentShape, Shape
 from psg_lsp.model.weights import TABLE
 
 _UNIT = 1 / 127
+_ROWS, _BOTH = {0: Dim.DYNAMIC}, {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
+_Examples = dict[str, list[tuple[Tensor, Any]]]  # By stage: each input, and its axes that vary.
 
 
 def _rows_to_bytes(x: Tensor, zero: Tensor) -> tuple[Tensor, Tensor]:
@@ -68,8 +72,42 @@ class _IntegerVocabulary(nn.Module):
         return product.float().T * self.scale * (size * _UNIT)
 
 
+class _Lstm(nn.Module):
+    """ONNX's own LSTM, whose gates have another order. torch's exporter would fix the length."""
+
+    def __init__(self, lstm: nn.LSTM) -> None:
+        super().__init__()
+        self.layers, self.width = lstm.num_layers, lstm.hidden_size
+        for name, parameter in lstm.named_parameters():
+            self.register_buffer(name, parameter.data)
+
+    def _gates(self, name: str, layer: int) -> Tensor:
+        enter, forget, cell, leave = self.get_buffer(f"{name}_l{layer}").chunk(4)
+        return torch.cat([enter, leave, forget, cell])[None]
+
+    def forward(
+        self, x: Tensor, state: tuple[Tensor, Tensor] | None = None
+    ) -> tuple[Tensor, tuple[Tensor, Tensor]]:
+        x, after = x.transpose(0, 1), []
+        last = (1, x.shape[1], self.width)
+        for at in range(self.layers):
+            bias = torch.cat([self._gates("bias_ih", at), self._gates("bias_hh", at)], 1)
+            before = [None, *(half[at : at + 1] for half in state)] if state else []
+            x, *halves = symbolic_multi_out(
+                "LSTM",
+                [x, self._gates("weight_ih", at), self._gates("weight_hh", at), bias, *before],
+                {"hidden_size": self.width},
+                dtypes=[x.dtype] * 3,
+                shapes=[(x.shape[0], *last), last, last],
+            )
+            x = x[:, 0]
+            after.append(halves)
+        hidden, cell = map(torch.cat, zip(*after, strict=True))
+        return x.transpose(0, 1), (hidden, cell)
+
+
 class _Stage(nn.Module):
-    def __init__(self, network: Network, name: str) -> None:
+    def __init__(self, network: nn.Module, name: str) -> None:
         super().__init__()
         self.network, self.name = network, name
 
@@ -77,25 +115,9 @@ class _Stage(nn.Module):
         return tuple(getattr(self.network, self.name)(*inputs))
 
 
-def export_graphs(shape: Shape, folder: Path) -> dict[str, list[str]]:
+def export_graphs(shape: AnyShape, folder: Path) -> dict[str, list[str]]:
     """Write a graph for each stage, and return the names of the tensors that each needs."""
-    network = _integer_network(shape)
-    rows, length, spans, wanted = 3, 7, 5, 2
-    ids, states = torch.zeros(rows, length).long(), torch.zeros(rows, length, shape.width)
-    one, two = {0: Dim.DYNAMIC}, {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
-    stages = {
-        "lower": [(ids, two)],
-        "upper": [(ids, two), (states, two)],
-        "start": [(states, two), (torch.zeros(spans, 3).long(), one)],
-        "step": [
-            (torch.zeros(rows).long(), one),
-            (torch.zeros(rows, shape.decoder_width), one),
-            (torch.zeros(rows, shape.width), one),
-            (torch.zeros(rows, length, 2 * shape.decoder_width), two),
-            (ids, two),
-            (torch.zeros(rows, wanted).long(), two),
-        ],
-    }
+    network, stages = _span_stages(shape) if isinstance(shape, Shape) else _recurrent_stages(shape)
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     needs = {}
     for name, arguments in stages.items():
@@ -114,6 +136,43 @@ def export_graphs(shape: Shape, folder: Path) -> dict[str, list[str]]:
         needs[name] = _take_out_weights(model.graph, set(network.state_dict()))
         onnx.save(model, folder / f"{name}.onnx")
     return needs
+
+
+def _span_stages(shape: Shape) -> tuple[nn.Module, _Examples]:
+    rows, length, spans, wanted = 3, 7, 5, 2
+    ids, states = torch.zeros(rows, length).long(), torch.zeros(rows, length, shape.width)
+    return _integer_network(shape), {
+        "lower": [(ids, _BOTH)],
+        "upper": [(ids, _BOTH), (states, _BOTH)],
+        "start": [(states, _BOTH), (torch.zeros(spans, 3).long(), _ROWS)],
+        "step": [
+            (torch.zeros(rows).long(), _ROWS),
+            (torch.zeros(rows, shape.decoder_width), _ROWS),
+            (torch.zeros(rows, shape.width), _ROWS),
+            (torch.zeros(rows, length, 2 * shape.decoder_width), _BOTH),
+            (ids, _BOTH),
+            (torch.zeros(rows, wanted).long(), _BOTH),
+        ],
+    }
+
+
+def _recurrent_stages(shape: RecurrentShape) -> tuple[nn.Module, _Examples]:
+    network = RecurrentNetwork(shape)
+    for name, layer in list(network.named_children()):
+        if isinstance(layer, nn.LSTM):
+            network.add_module(name, _Lstm(layer))
+    rows, length, wanted = 3, 7, 2
+    ids = torch.zeros(rows, length).long()
+    return network, {
+        "encode": [(ids, _BOTH)],
+        "step": [
+            (torch.zeros(rows).long(), _ROWS),
+            (torch.zeros(rows, shape.layers, 2 * shape.width), _ROWS),
+            *((torch.zeros(rows, length, shape.width), _BOTH) for _ in range(2)),
+            (ids, _BOTH),
+            (torch.zeros(rows, wanted).long(), _BOTH),
+        ],
+    }
 
 
 def _integer_network(shape: Shape) -> Network:

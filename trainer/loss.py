@@ -10,13 +10,14 @@ from psg_lsp.model.diff import Tag
 from psg_lsp.model.network import Network
 from psg_lsp.model.tokenizer import BEGIN
 from trainer.batches import IGNORED, Batch
+from trainer.recipe import Recipe
 
 WEIGHTS = {"tags": 1.0, "early": 0.4, "decoder": 0.5}
 _RESTYLED = 0.001  # How often an editor gives a correct word each other tag.
 
 
 class JointLoss(nn.Module):
-    """With `taught` above 0, that share of each label on a synthetic row comes from a teacher.
+    """A recipe's `teacher` is the share of each synthetic row's labels that a teacher supplies.
 
     The teacher is the network as it is now, so that it keeps what it knows while it learns more.
 
@@ -25,9 +26,10 @@ class JointLoss(nn.Module):
     data, and learns little from a label that it is sure is wrong.
     """
 
-    def __init__(self, network: Network, taught: float = 0, overlooked: float = 0) -> None:
+    def __init__(self, network: Network, recipe: Recipe) -> None:
         super().__init__()
-        self.network, self._taught = network, taught
+        taught, overlooked = recipe.teacher, recipe.overlooked
+        self.network, self._taught, self._tokens = network, taught, recipe.batch_tokens
         noise = torch.eye(len(Tag)).repeat(2, 1, 1)  # Real or synthetic; the true tag; the label.
         if overlooked:
             for matrix, missed in zip(noise, (overlooked, overlooked / 8), strict=True):
@@ -37,10 +39,10 @@ class JointLoss(nn.Module):
         self.noise = nn.Buffer(noise.to(network.tokens.weight.device))
         self.teacher = deepcopy(network).requires_grad_(False) if taught else None
 
-    def forward(self, batch: Batch) -> dict[str, Tensor]:
-        """Each task's negative log likelihood, summed over the batch."""
-        ours, labels, rows = _predict(self.network, batch)
-        theirs = _predict(self.teacher, batch)[0] if self.teacher else {}
+    def forward(self, batch: Batch) -> tuple[Tensor, dict[str, Tensor]]:
+        """The loss a token, and each task's negative log likelihood, summed over the batch."""
+        ours, labels, rows = predict(self.network, batch)
+        theirs = predict(self.teacher, batch)[0] if self.teacher else {}
         found = {}
         for name, scores in ours.items():
             if name == "decoder":
@@ -52,10 +54,11 @@ class JointLoss(nn.Module):
                 soft = -(theirs[name].exp() * scores).sum(-1)
                 loss = torch.lerp(loss, soft, self._taught * batch.synthetic[rows[name]].float())
             found[name] = loss.sum()
-        return found
+        joint = torch.stack([WEIGHTS[name] * loss for name, loss in found.items()]).sum()
+        return joint / self._tokens, found
 
 
-def _predict(network: Network, batch: Batch) -> tuple[dict[str, Tensor], ...]:
+def predict(network: Network, batch: Batch) -> tuple[dict[str, Tensor], ...]:
     """By task: log probabilities, their labels, and the row of the batch that each is from."""
     hidden, early = network.lower(batch.ids)
     states, tags = network.upper(batch.ids, hidden)

@@ -7,15 +7,13 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import regex
 from rapidfuzz.distance import Levenshtein
 
 from psg_lsp.model.diff import diff_words
 from psg_lsp.model.weights import Array
-from psg_lsp.model.words import Words, sentence_words
+from psg_lsp.model.words import sentence_words
 from trainer.maxmatch import max_match
 
-_UNSPACED = regex.compile(r"\s*([\p{Han}\p{Hiragana}\p{Katakana}])")
 _ORDERS = range(1, 5)
 RESAMPLES = 1000
 # The columns of `counts`.
@@ -23,17 +21,11 @@ _LENGTH, _WANTED_LENGTH, _WORD_ERRORS, _RIGHT, _MADE, _WANTED, _ALTERED, _CORREC
 _NGRAMS, _BLEU_HITS, _GLEU_HITS = slice(8, 12), slice(12, 16), slice(16, 20)
 
 
-def tokens(sentence: str) -> Words:
-    """Words and punctuation marks; in Japanese and Chinese, characters."""
-    return tuple(
-        part for word in sentence_words(sentence) for part in _UNSPACED.split(word) if part
-    )
-
-
-def counts(source: str, target: str, output: str) -> list[int]:
-    src, ref, out = (tuple(token.strip() for token in tokens(s)) for s in (source, target, output))
-    edits = diff_words(*(tuple(" " + token for token in side) for side in (src, ref)))
-    gold = {(start, end, tuple(text.split())) for start, end, text in edits}
+def counts(source: str, target: str, output: str, *, edits: bool = True) -> list[int]:
+    """Without `edits`, the costly search for the output's edits is left out."""
+    src, ref, out = (tuple(map(str.strip, sentence_words(s))) for s in (source, target, output))
+    wanted = diff_words(*(tuple(" " + token for token in side) for side in (src, ref)))
+    gold = {(start, end, tuple(text.split())) for start, end, text in wanted}
     grams = [
         [Counter(zip(*(s[i:] for i in range(n)), strict=False)) for s in (src, ref, out)]
         for n in _ORDERS
@@ -45,7 +37,7 @@ def counts(source: str, target: str, output: str) -> list[int]:
         len(out),
         len(ref),
         Levenshtein.distance(out, ref),
-        *max_match(src, out, gold),
+        *(max_match(src, out, gold) if edits else (0, 0)),
         len(gold),
         source == target != output,
         source == target,
@@ -69,7 +61,7 @@ def _bleu(sums: Array) -> float:
 
 @cache
 def _sacrebleu() -> Any:
-    from sacrebleu.metrics.bleu import BLEU  # Slow to import, and mining needs only `tokens`.
+    from sacrebleu.metrics.bleu import BLEU  # Slow to import.
 
     return BLEU.compute_bleu
 
@@ -89,6 +81,20 @@ MEASURES: dict[str, Callable[[Array], float]] = {
     "BLEU": _bleu,
     "false alarms": lambda sums: _share(sums[_ALTERED], sums[_CORRECT]),
 }
+
+
+def measured(rows: Array) -> dict[str, dict[str, float]]:
+    """Percentages with 95% intervals. A measure that is undefined is left out."""
+    samples = resampled(rows)
+    found = {}
+    for name, measure in MEASURES.items():
+        if not math.isnan(value := measure(rows.sum(0))):
+            figures = value, *interval([measure(sample) for sample in samples])
+            found[name] = {
+                k: round(100 * float(v), 1)
+                for k, v in zip(("value", "low", "high"), figures, strict=True)
+            }
+    return found
 
 
 def resampled(rows: Array) -> Array:

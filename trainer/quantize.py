@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from psg_lsp.model.network import Network
 from psg_lsp.model.weights import LARGEST, TABLE
 from trainer.batches import Batch
-from trainer.loss import JointLoss
+from trainer.loss import predict
 from trainer.precision import mixed_precision
 
 FINE_TOKENS = 8192  # Tokens are numbered by frequency. These get six bits, and the rest four.
@@ -99,11 +99,10 @@ def _input_moments(
         # In place, which autocast leaves in float32: rounded sums would not stay positive definite.
         moments[layers[layer]].addmm_(rows.T, rows)
 
-    joint = JointLoss(network)
     hooks = [layer.register_forward_pre_hook(record) for layer in layers]
     for batch in batches:
         with mixed_precision(device):
-            joint(batch.to(device))
+            predict(network, batch.to(device))
     for hook in hooks:
         hook.remove()
     return moments

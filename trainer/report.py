@@ -89,8 +89,10 @@ def _training(result: Evaluation) -> Iterable[str]:
         record = json.loads(path.read_bytes())
         losses = {
             name: [(float(row["sentences"]), float(row[name])) for row in record["losses"]]
-            for name in ("tags", "early", "decoder")
+            for name in ("tags", "early", "decoder", "weight")
+            if all(name in row for row in record["losses"])
         }
+        weights = {"weight": losses.pop("weight")} if "weight" in losses else {}
         curve = {
             float(p["threshold"]): (100.0 * p["recall"], 100.0 * p["precision"])
             for p in record["curve"]
@@ -100,6 +102,7 @@ def _training(result: Evaluation) -> Iterable[str]:
     return [
         "<h2>Training</h2>",
         _chart("Loss a token, against sentences seen", losses),
+        *([_chart("The tags' weight, against sentences seen", weights)] if weights else []),
         _chart("Precision against recall, on the calibration data", lines, top=100),
     ]
 

@@ -65,7 +65,8 @@ def _text(results: Iterable[Result]) -> Iterator[str]:
             yield f"{place} {paint(suggestion.message, '')} {paint(f'[{suggestion.kind}]', '2')}"
             yield f"    {paint(before, '')}{paint(words, '1;31')}{paint(after, '')}"
             marks = paint("^" * _width(words), "31")
-            yield f"    {' ' * _width(before)}{marks} {paint(suggestion.fixes[0].title, '32')}\n"
+            title = "".join(fix.title for fix in suggestion.fixes[:1])
+            yield f"    {' ' * _width(before)}{marks} {paint(title, '32')}\n"
 
 
 def _width(text: str) -> int:

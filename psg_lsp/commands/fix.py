@@ -21,13 +21,13 @@ def fix(run: Run, *, preview: bool) -> int:
             sys.stdout.buffer.write(diff.encode(errors="surrogateescape"))
         elif path == STDIN:
             sys.stdout.buffer.write(fixed.encode())
-        elif suggestions:
+        elif count := sum(bool(suggestion.fixes) for suggestion in suggestions):
             try:
                 replace_text(path, source, fixed)
             except PsgError as error:
                 run.fail(str(error))
             else:
-                print(f"{path}: {counted(len(suggestions), 'change')}", file=sys.stderr)
+                print(f"{path}: {counted(count, 'change')}", file=sys.stderr)
     return 2 if run.failed else 0
 
 

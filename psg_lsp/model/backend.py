@@ -15,9 +15,13 @@ from psg_lsp.model.weights import Array
 class Backend(Protocol):
     device: str
     batch_tokens: int
+    threads: int  # How many batches may run at once.
 
     def run(self, stage: str, *inputs: Any) -> list[Any]:
-        """Run a stage of `Network`. The results stay on the device; NumPy arrays can index them."""
+        """Run a stage. The results stay on the device; NumPy arrays can index them."""
+
+    def join(self, results: list[Any]) -> Any:
+        """Concatenate results along their rows."""
 
     def fetch(self, result: Any) -> Array:
         """Bring a result to the host."""

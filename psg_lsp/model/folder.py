@@ -10,15 +10,16 @@ from pathlib import Path
 import cattrs
 
 from psg_lsp.errors import PsgError
-from psg_lsp.model.shape import Shape
+from psg_lsp.model.shape import AnyShape, Shape
+from psg_lsp.model.tokenizer import PieceTokenizer, Tokenizer, WordTokenizer
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
-FORMAT = 1
+FORMAT = 2  # Format 1 is the same, with no recurrent networks, shorthand or screen.
 MANIFEST, WEIGHTS, TOKENIZER = "manifest.json", "weights.safetensors", "tokenizer.json"
-LEXICON, CARD = "lexicon.json", "README.md"
+PIECES, LEXICON, CARD = "tokenizer.model", "lexicon.json", "README.md"
 RECORD = "training.json"  # The losses and the precision-recall curve. Only reports read it.
-STAGES = ("lower", "upper", "start", "step")  # Each has a graph, `<stage>.onnx`, without weights.
-PATTERNS = [MANIFEST, WEIGHTS, TOKENIZER, LEXICON, CARD, *(f"{stage}.onnx" for stage in STAGES)]
+_STAGES = ("lower", "upper", "start", "encode", "step")  # `<stage>.onnx` is a graph, no weights.
+PATTERNS = [MANIFEST, WEIGHTS, TOKENIZER, PIECES, LEXICON, CARD, *(f"{s}.onnx" for s in _STAGES)]
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,12 @@ class Calibration:
     exit_below: float = 0  # A sentence is done if the early head's worst word scores under this.
     thresholds: dict[str, float] = field(default_factory=dict)  # By sensitivity.
     scorer: dict[str, float] = field(default_factory=dict)  # The weight of each feature of a fix.
+    screen: dict[str, float] = field(default_factory=dict)  # The same, before it is verified.
 
 
 @dataclass(frozen=True)
 class Manifest:
-    shape: Shape
+    shape: AnyShape
     calibration: Calibration = field(default_factory=Calibration)
     graph_weights: dict[str, list[str]] = field(default_factory=dict)  # The tensors of each stage.
     language: str = "en"
@@ -53,6 +55,12 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{FORMAT}. Upgrade psg."
             )
         return cattrs.structure(table, Manifest)
+
+
+def load_tokenizer(folder: Path, shape: AnyShape) -> Tokenizer:
+    by_word = isinstance(shape, Shape)
+    with reading(path := folder / (TOKENIZER if by_word else PIECES)):
+        return WordTokenizer(path) if by_word else PieceTokenizer(path)
 
 
 @contextmanager

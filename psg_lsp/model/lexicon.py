@@ -33,6 +33,8 @@ class Lexicon:
     # What a team does again and again: substitutions, as exact old and new text, and commas.
     house_style: dict[str, list[str]] = field(default_factory=dict)
     comma_habits: list[str] = field(default_factory=list)
+    # What the words of messages stand for. Only a model that has learned to normalize has these.
+    abbreviations: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":

@@ -1,5 +1,7 @@
 """Serves on the CPU through ONNX Runtime's integer kernels, without torch."""
 
+import os
+import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -7,7 +9,8 @@ from typing import Any
 import numpy as np
 import onnxruntime as ort
 
-from psg_lsp.model.folder import STAGES, WEIGHTS, Manifest, reading
+from psg_lsp.model.folder import WEIGHTS, Manifest, reading
+from psg_lsp.model.shape import Shape
 from psg_lsp.model.weights import LARGEST, TABLE, Array, load_weights
 
 TABLE_ZERO = LARGEST + 1  # The kernels want the token table unsigned.
@@ -25,14 +28,20 @@ def _set_up_runtime() -> None:
 class OnnxBackend:
     device = "cpu"
     batch_tokens = 256  # Larger batches fall out of the cache and run no faster.
+    # A batch to each core is faster than all cores on one batch, and no idle thread spins.
+    threads = min(
+        len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, 8
+    )
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         _set_up_runtime()
-        with reading(folder / WEIGHTS):
-            table = load_weights(folder / WEIGHTS, [TABLE])[TABLE]
-        table += TABLE_ZERO
-        self._table = ort.OrtValue.ortvalue_from_numpy(table.view(np.uint8))
-        self._sessions = {stage: self._open(folder, manifest, stage) for stage in STAGES}
+        self._table = None
+        if isinstance(manifest.shape, Shape):
+            with reading(folder / WEIGHTS):
+                table = load_weights(folder / WEIGHTS, [TABLE])[TABLE]
+            table += TABLE_ZERO
+            self._table = ort.OrtValue.ortvalue_from_numpy(table.view(np.uint8))
+        self._sessions = {s: self._open(folder, manifest, s) for s in manifest.graph_weights}
         self._inputs = {
             stage: [argument.name for argument in session.get_inputs()]
             for stage, session in self._sessions.items()
@@ -43,8 +52,7 @@ class OnnxBackend:
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # Shapes seldom repeat.
         options.add_session_config_entry("session.use_env_allocators", "1")
-        # Each stage has its own threads, and those of an idle stage must not spin.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.intra_op_num_threads = 1
         with reading(folder / WEIGHTS):
             names = manifest.graph_weights[stage]
             tensors = load_weights(folder / WEIGHTS, names)
@@ -57,6 +65,9 @@ class OnnxBackend:
         # A graph that needs the token table takes it as a last input, so all share one copy.
         feed = dict(zip(self._inputs[stage], (*inputs, self._table), strict=False))
         return list(self._sessions[stage].run(None, feed))
+
+    def join(self, results: list[Any]) -> Any:
+        return np.concatenate(results)
 
     def fetch(self, result: Any) -> Array:
         return np.asarray(result)

@@ -1,8 +1,10 @@
 """The sizes of a network, readable without torch."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-BEAM = 4  # How many continuations a decoder step offers.
+BEAM = 4  # How many continuations a step of the span decoder offers.
+LONGEST_SPAN = 10  # Tokens that it writes, with the end token.
 
 
 @dataclass(frozen=True)
@@ -18,3 +20,19 @@ class Shape:
     exit_layer: int = 6
     decoder_width: int = 384
     decoder_heads: int = 4
+
+
+@dataclass(frozen=True)
+class RecurrentShape:
+    unit: Literal["pieces", "characters"]
+    vocabulary: int = 32000
+    width: int = 300
+    layers: int = 1
+    bidirectional: bool = True
+    tag_head: Literal["none", "plain", "attention"] = "none"
+    dropout: float = 0
+    positions: int = 100  # Longer sentences are left out of training, and served in windows.
+    beam: int = 10
+
+
+AnyShape = Shape | RecurrentShape

@@ -8,20 +8,26 @@ import torch
 from psg_lsp.errors import PsgError
 from psg_lsp.model.folder import WEIGHTS, Manifest, reading
 from psg_lsp.model.network import Network
+from psg_lsp.model.recurrent import RecurrentNetwork
+from psg_lsp.model.shape import Shape
 from psg_lsp.model.weights import TABLE, Array, load_weights
 
+AnyNetwork = Network | RecurrentNetwork
 
-def load_network(folder: Path, manifest: Manifest) -> Network:
-    """The folder's integer weights as a float32 network, to serve or to train further."""
+
+def load_network(folder: Path, manifest: Manifest) -> AnyNetwork:
+    """The folder's weights as a float32 network, to serve or to train further."""
     with reading(folder / WEIGHTS):
         tensors = {n: torch.from_numpy(t) for n, t in load_weights(folder / WEIGHTS).items()}
-        tensors[TABLE] = tensors[TABLE] * tensors.pop("tokens.scale")[:, None]
+        if TABLE in tensors:
+            tensors[TABLE] = tensors[TABLE] * tensors.pop("tokens.scale")[:, None]
         for name in [name for name in tensors if name.endswith(".scale")]:
             layer = name.removesuffix(".scale")
             scaled = tensors[f"{layer}.weight"] * tensors.pop(name)
             tensors[f"{layer}.weight"] = scaled.T.contiguous() * tensors.pop(f"{layer}.balance")
         with torch.device("meta"):
-            network = Network(manifest.shape)
+            shape = manifest.shape
+            network = Network(shape) if isinstance(shape, Shape) else RecurrentNetwork(shape)
         network.load_state_dict(tensors, assign=True)
     return network
 
@@ -32,7 +38,7 @@ def require_device(device: str) -> None:
 
 
 class TorchBackend:
-    batch_tokens = 32768
+    batch_tokens, threads = 32768, 1
 
     def __init__(
         self, folder: Path, manifest: Manifest, device: str, dtype: torch.dtype = torch.float16
@@ -46,6 +52,9 @@ class TorchBackend:
         tensors = [torch.as_tensor(value, device=self.device) for value in inputs]
         tensors = [t.to(self._dtype) if t.is_floating_point() else t for t in tensors]
         return list(getattr(self.network, stage)(*tensors))
+
+    def join(self, results: list[Any]) -> Any:
+        return torch.cat(results)
 
     def fetch(self, result: Any) -> Array:
         host: Array = (result.float() if result.is_floating_point() else result).cpu().numpy()

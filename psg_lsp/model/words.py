@@ -4,7 +4,9 @@ import regex
 
 from psg_lsp.text import STRAIGHT_QUOTES
 
-_WORD = regex.compile(r"\s*(?:\d+(?:[.,:]\d+)+\w*|\w+(?:'\w+)*|\X)|\s+")
+# Japanese and Chinese put no space between words, so each of their characters stands alone.
+_LETTER = r"[\w--[\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f]]"
+_WORD = regex.compile(rf"(?V1)\s*(?:\d+(?:[.,:]\d+)+{_LETTER}*|{_LETTER}+(?:'{_LETTER}+)*|\X)|\s+")
 
 Words = tuple[str, ...]
 

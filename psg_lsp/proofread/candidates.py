@@ -110,7 +110,7 @@ def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, f
         if wrong[at] >= (_LEAST_FLAG if word in lexicon.house_style else FLAGGED) or (
             wrong[at] >= rare and is_non_word(word, lexicon)
         ):
-            given = [*_respellings(word, lexicon), *lexicon.house_style.get(word, ())]
+            given = [*respellings(word, lexicon), *lexicon.house_style.get(word, ())]
             given += [word.title()] * word.islower()
             yield Span(reading, at, at + 1, given), wrong[at]
         for end in range(at + 2, min(at + LONGEST_RUN, len(words)) + 1):
@@ -127,7 +127,7 @@ def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, f
 
 
 @lru_cache(maxsize=1 << 12)
-def _respellings(word: str, lexicon: Lexicon) -> list[str]:
+def respellings(word: str, lexicon: Lexicon) -> list[str]:
     core = word.strip().lower()
     if not core.replace("'", "").isalpha() or len(core) > 30:
         return []

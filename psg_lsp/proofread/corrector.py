@@ -1,8 +1,6 @@
 """Sentences to findings: tag, propose, verify, choose, and look again at what was changed."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from collections.abc import Sequence
 
 from psg_lsp.model.diff import diff_words
 from psg_lsp.model.model import Model, Reading
@@ -10,39 +8,15 @@ from psg_lsp.model.words import Words, sentence_words, split_words
 from psg_lsp.proofread import guards
 from psg_lsp.proofread.candidates import Candidate, breaks_house_style, may_be_misspelt, propose
 from psg_lsp.proofread.change import Change
+from psg_lsp.proofread.finding import Finding
 from psg_lsp.proofread.kinds import Kind, classify
 from psg_lsp.proofread.language import is_english
-from psg_lsp.proofread.verify import verify
+from psg_lsp.proofread.verify import screened, verify
+from psg_lsp.proofread.windows import Window, joined, windows
 from psg_lsp.text import Edit, apply_edits
 
 _PASSES = 3
 _ALTERNATIVE = 0.25  # The share of the best fix's score that another needs to be offered too.
-_MARGIN = 24  # Tokens at a window's cut end, which give context but get no fix.
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Something wrong in a sentence. Its edits count the words of `sentence_words`."""
-
-    edit: Edit
-    kind: Kind
-    score: float
-    alternatives: tuple[Edit, ...] = ()
-
-    def moved(self, by: int) -> "Finding":
-        others = tuple(edit.moved(by) for edit in self.alternatives)
-        return replace(self, edit=self.edit.moved(by), alternatives=others)
-
-
-@dataclass
-class _Draft:
-    """A window of a sentence, as it gets corrected."""
-
-    sentence: int
-    start: int
-    core: range
-    words: Words
-    findings: list[Finding] = field(default_factory=list)
 
 
 def correct(model: Model, sentences: Sequence[str], threshold: float) -> list[list[Finding]]:
@@ -50,14 +24,15 @@ def correct(model: Model, sentences: Sequence[str], threshold: float) -> list[li
         draft
         for at, words in enumerate(map(sentence_words, sentences))
         if is_english(words, model.lexicon)
-        for draft in _windows(model, at, words)
+        for draft in windows(model, at, words)
     ]
     active = list(zip(drafts, first_reading(model, [d.words for d in drafts]), strict=True))
     for passes_left in reversed(range(_PASSES)):
         proposed = propose(model, [reading for _, reading in active])
+        proposed = [screened(model, candidates, threshold) for candidates in proposed]
         verify(model, [candidate for candidates in proposed for candidate in candidates])
-        known: list[tuple[_Draft, Reading]] = []
-        unread: list[tuple[_Draft, Words]] = []
+        known: list[tuple[Window, Reading]] = []
+        unread: list[tuple[Window, Words]] = []
         for (draft, _), candidates in zip(active, proposed, strict=True):
             chosen = choose(candidates, threshold)
             taken = _take(draft, chosen, candidates, model)
@@ -68,14 +43,7 @@ def correct(model: Model, sentences: Sequence[str], threshold: float) -> list[li
                 unread += [(draft, words)] * model.fits(words)
         readings = model.read([words for _, words in unread], [0] * len(unread))
         active = known + [(d, r) for (d, _), r in zip(unread, readings, strict=True)]
-
-    findings: list[list[Finding]] = [[] for _ in sentences]
-    for draft in drafts:
-        kept = (f for f in draft.findings if f.edit.start in draft.core)
-        findings[draft.sentence] += sorted(
-            (f.moved(draft.start) for f in kept), key=lambda f: f.edit
-        )
-    return findings
+    return joined(drafts, len(sentences))
 
 
 def first_reading(model: Model, sentences: Sequence[Words]) -> list[Reading]:
@@ -86,27 +54,6 @@ def first_reading(model: Model, sentences: Sequence[Words]) -> list[Reading]:
         for words in sentences
     )
     return model.read(sentences, [0 if doubt else bar for doubt in doubted])
-
-
-def _windows(model: Model, sentence: int, words: Words) -> Iterator[_Draft]:
-    room = model.manifest.shape.positions - 12  # Fixes may lengthen a window.
-    edges = list(accumulate((len(model.tokenizer.word(word)) for word in words), initial=0))
-    start = core_start = 0
-    while core_start < len(words):
-        end = start
-        while end < len(words) and edges[end + 1] - edges[start] <= room:
-            end += 1
-        core_end = end
-        while (
-            end < len(words)
-            and edges[end] - edges[core_end] < _MARGIN
-            and core_end > core_start + 1
-        ):
-            core_end -= 1
-        yield _Draft(sentence, start, range(core_start - start, core_end - start), words[start:end])
-        start = core_start = core_end
-        while start and edges[core_start] - edges[start] < _MARGIN:
-            start -= 1
 
 
 def choose(candidates: list[Candidate], threshold: float) -> list[Candidate]:
@@ -131,7 +78,7 @@ def _independent(candidate: Candidate, chosen: Candidate) -> bool:
 
 
 def _take(
-    draft: _Draft, chosen: list[Candidate], candidates: list[Candidate], model: Model
+    draft: Window, chosen: list[Candidate], candidates: list[Candidate], model: Model
 ) -> list[Candidate]:
     """Add this pass's fixes to the draft, in terms of the words that the writer wrote."""
     earlier = sorted(draft.findings, key=lambda finding: finding.edit)

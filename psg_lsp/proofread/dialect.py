@@ -8,7 +8,7 @@ from functools import lru_cache
 from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.words import match_case, sentence_words
 from psg_lsp.proofread import english
-from psg_lsp.proofread.corrector import Finding
+from psg_lsp.proofread.finding import Finding
 from psg_lsp.proofread.kinds import Kind
 from psg_lsp.proofread.language import is_english
 from psg_lsp.text import Edit

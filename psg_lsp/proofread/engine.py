@@ -7,10 +7,14 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
-from psg_lsp.model.folder import MANIFEST, find_model
+from psg_lsp.model.folder import MANIFEST, find_model, read_manifest
 from psg_lsp.model.model import Model
-from psg_lsp.proofread.corrector import Finding, correct
+from psg_lsp.model.rewriter import Rewriter
+from psg_lsp.model.shape import Shape
+from psg_lsp.proofread import corrector, generated
 from psg_lsp.proofread.dialect import with_dialect
+from psg_lsp.proofread.finding import Finding
+from psg_lsp.proofread.normalize import normalize
 
 Findings = dict[str, tuple[Finding, ...]]  # By the sentence's text.
 
@@ -23,12 +27,13 @@ class Mode(NamedTuple):
 
     sensitivity: str = "normal"
     dialect: str = "any"
+    normalize: bool = False  # Rewrite as standard English, and do not proofread.
 
 
 class Engine:
     """`check` belongs to one thread at a time. `cached` may be called from any."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model | Rewriter) -> None:
         self.model = model
         self._cache: OrderedDict[tuple[Mode, str], tuple[Finding, ...]] = OrderedDict()
         self._lock = Lock()
@@ -45,22 +50,32 @@ class Engine:
     def check(self, texts: Sequence[str], mode: Mode, warn: Callable[[str], None]) -> Findings:
         found = self.cached(texts, mode)
         new = [text for text in dict.fromkeys(texts) if text not in found]
-        threshold = self.model.manifest.calibration.thresholds.get(mode.sensitivity, _UNCALIBRATED)
         try:
-            results = correct(self.model, new, threshold)
+            results = self._find(new, mode)
         except RuntimeError:  # What torch raises for no memory and for a lost device.
             if self.model.backend.device == "cpu":
                 raise
             warn(f"The GPU ({self.model.backend.device}) failed, so psg goes on with the CPU.")
-            self.model = Model(self.model.folder, "cpu")
-            results = correct(self.model, new, threshold)
-        for text, findings in zip(new, results, strict=True):
-            found[text] = tuple(with_dialect(text, findings, mode.dialect, self.model.lexicon))
+            self.model = type(self.model)(self.model.folder, "cpu")
+            results = self._find(new, mode)
+        found.update(zip(new, map(tuple, results), strict=True))
         with self._lock:
             self._cache.update(((mode, text), found[text]) for text in new)
             while len(self._cache) > _CACHED_SENTENCES:
                 self._cache.popitem(last=False)
         return found
+
+    def _find(self, texts: list[str], mode: Mode) -> list[list[Finding]]:
+        model = self.model
+        threshold = model.manifest.calibration.thresholds.get(mode.sensitivity, _UNCALIBRATED)
+        if isinstance(model, Rewriter):
+            if mode.normalize:
+                return generated.normalize(model, texts)
+            return generated.correct(model, texts, threshold)
+        if mode.normalize:
+            return normalize(model, texts)
+        pairs = zip(texts, corrector.correct(model, texts, threshold), strict=True)
+        return [with_dialect(text, found, mode.dialect, model.lexicon) for text, found in pairs]
 
     def chunks(self, texts: Sequence[str], batches: int) -> Iterator[list[str]]:
         """The distinct texts, in groups of like length that fill about that many batches."""
@@ -91,4 +106,5 @@ def _find(model: str | None, download: bool) -> Path:
 
 @lru_cache(maxsize=3)
 def _open(folder: Path, device: str, _stamp: int) -> Engine:
-    return Engine(Model(folder, device))
+    kind = Model if isinstance(read_manifest(folder).shape, Shape) else Rewriter
+    return Engine(kind(folder, device))

@@ -9,7 +9,7 @@ from psg_lsp.proofread.change import Change, letters
 from psg_lsp.proofread.kinds import Kind
 from psg_lsp.text import PLACEHOLDER
 
-_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _PLAIN_TEXT = re.compile(r"(?: ?[a-zA-Z\d',;:.?!-])*")
 _CODE_LIKE = re.compile(
     r"[\\_/@#=<>{}|~*$%^&+`]|\w[.:(\[]\w|[a-z][A-Z]|^\W?[-.]+\w|[a-zA-Z]\d|\(\)"
@@ -38,7 +38,7 @@ def changes_meaning(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
     # Past ASCII lie placeholders, and words of other languages.
     if not change.old_text.isascii() or not _PLAIN_TEXT.fullmatch(change.edit.text):
         return True
-    if _NUMBER.findall(change.old_text) != _NUMBER.findall(change.edit.text):
+    if NUMBER.findall(change.old_text) != NUMBER.findall(change.edit.text):
         return True
     if letters(change.old_text) == letters(change.edit.text):
         return False

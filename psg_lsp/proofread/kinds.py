@@ -37,7 +37,7 @@ class Kind(StrEnum):
         return self.replace("-", " ").capitalize()
 
 
-_PLAIN = {Tag.REPLACE: Kind.REPLACE, Tag.INSERT: Kind.INSERT, Tag.DELETE: Kind.DELETE}
+PLAIN = {Tag.REPLACE: Kind.REPLACE, Tag.INSERT: Kind.INSERT, Tag.DELETE: Kind.DELETE}
 # After these a verb has no subject to agree with.
 _TAKE_BARE_VERB = english.MODALS | {"to", "do", "does", "did", "not", "cannot", "let", "please"}
 _SUBJECTS = {"i", "we", "he", "she", "they", "who"}
@@ -61,7 +61,7 @@ def classify(change: Change, lexicon: Lexicon) -> Kind:
         return Kind.SPELLING
     if len(old) == len(new) == 1 and (inflection := _inflection(change, lexicon)):
         return inflection
-    return _PLAIN[tag_of(change.edit)]
+    return PLAIN[tag_of(change.edit)]
 
 
 def _same_letters(change: Change) -> Kind:

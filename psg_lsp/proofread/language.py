@@ -1,9 +1,12 @@
 """Tells English from other languages, and from code, so that psg can stay silent on them."""
 
+import re
+
 from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.words import Words
 from psg_lsp.proofread import english
 
+JAPANESE = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]")
 # These English words are common in other languages too.
 _SHARED = set(
     "a i in an to on do me as so was am her he we of is be by for at us off via or".split()

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from psg_lsp.model.words import Words, sentence_words
 from psg_lsp.proofread.change import Change, letters
-from psg_lsp.proofread.corrector import Finding
+from psg_lsp.proofread.finding import Finding
 from psg_lsp.proofread.kinds import Kind
 from psg_lsp.prose.edits import to_source
 from psg_lsp.prose.formats import Prose
@@ -29,7 +29,7 @@ class Suggestion:
     end: int
     kind: Kind
     message: str
-    fixes: tuple[Fix, ...]  # The best first.
+    fixes: tuple[Fix, ...]  # The best first. A tagger may flag words and know no fix.
     deletes: bool
     old: str  # The words in question, as the writer wrote them.
     key: str  # Names the change and its neighbours, wherever they move.
@@ -50,7 +50,7 @@ def suggest(prose: Prose, findings: Mapping[str, Sequence[Finding]]) -> list[Sug
 
 def best_edits(suggestions: Iterable[Suggestion]) -> list[Edit]:
     """The first fix of each. Those of one document never overlap."""
-    return [edit for suggestion in suggestions for edit in suggestion.fixes[0].edits]
+    return [edit for s in suggestions for fix in s.fixes[:1] for edit in fix.edits]
 
 
 def _may_run_on(sentence: Sentence, previous: Sentence | None) -> bool:
@@ -76,10 +76,13 @@ def _in_sentence(
         if _suits_its_place(finding, words, sentence, runs_on):
             continue
         start, end, old, what, fix = view.describe(finding.edit)
-        if not fix.edits or fix.edits[0].start < taken:
+        fixes = [fix, *(view.describe(edit)[-1] for edit in finding.alternatives)]
+        if not finding.has_fix:
+            what, fixes = f'something may be wrong at "{old}"', []
+        elif not fix.edits or fix.edits[0].start < taken:
             continue
-        taken = fix.edits[-1].end
-        others = (view.describe(edit)[-1] for edit in finding.alternatives)
+        else:
+            taken = fix.edits[-1].end
         if finding.kind in (Kind.INSERT, Kind.DELETE):
             what = what.removeprefix(f"{finding.kind} ")
         change = Change(words, finding.edit)
@@ -88,7 +91,7 @@ def _in_sentence(
             *sentence.block.source_span(start, end),
             finding.kind,
             f"{finding.kind.title_text}: {what}",
-            (fix, *(other for other in others if other.edits)),
+            tuple(fix for fix in fixes if fix.edits),
             not finding.edit.text,
             old,
             sha256("\n".join(around).encode(errors="replace")).hexdigest()[:16],
@@ -125,8 +128,10 @@ class _View:
             start, end, old = self._range(first, last)
             return start, end, old, f'delete "{old}"', Fix(f'Delete "{old}"', fix)
         if first == last:
-            after = bool(first) and not (text.startswith(" ") and letters(words[first]))
-            at = first - 1 if after and PLACEHOLDER not in words[first - 1] else first
+            following = "".join(words[first : first + 1])
+            after = bool(first) and not (text.startswith(" ") and letters(following))
+            after = after and not (following and PLACEHOLDER in words[first - 1])
+            at = first - after
             start, end, old = self._range(at, at + 1)
             place = f' {"after" if at < first else "before"} "{old}"' if letters(old) else ""
             title = f'Insert "{text.strip()}"'

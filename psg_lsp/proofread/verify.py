@@ -15,13 +15,30 @@ PRIOR = {"bias": 1.0, "flag": 0.8, "written": 1.0, "left": -4.0, "near": -1.0, "
 PRIOR["house_style"] = 2.0
 
 
+LATER_FEATURES = ("left", "left_logit", "near", "elsewhere", "other_errors")
+# Verifying costs an encoder pass, and seldom lifts a fix from under this share of the threshold.
+_HOPELESS = 0.5
+
+
+def screened(model: Model, candidates: list[Candidate], threshold: float) -> list[Candidate]:
+    """Those at a place where one has a chance. Its rivals may still be offered after it."""
+    weights = model.manifest.calibration.screen
+    places = {
+        candidate.change.edit[:2]
+        for candidate in candidates
+        if not weights
+        or score(first_features(candidate, model.lexicon), weights) >= _HOPELESS * threshold
+    }
+    return [candidate for candidate in candidates if candidate.change.edit[:2] in places]
+
+
 def verify(model: Model, candidates: Sequence[Candidate]) -> None:
     """Set each candidate's `after`, `features` and `score`."""
     weights = model.manifest.calibration.scorer or PRIOR
     readings = model.read([candidate.result for candidate in candidates], [0] * len(candidates))
     for candidate, reading in zip(candidates, readings, strict=True):
         candidate.after = reading
-        candidate.features = _features(candidate, model.lexicon)
+        candidate.features = first_features(candidate, model.lexicon) | _later_features(candidate)
         candidate.score = score(candidate.features, weights)
 
 
@@ -31,7 +48,7 @@ def score(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
     return 1 / (1 + math.exp(-max(total, -30)))
 
 
-def _features(candidate: Candidate, lexicon: Lexicon) -> dict[str, float]:
+def _later_features(candidate: Candidate) -> dict[str, float]:
     change, before, after = candidate.change, candidate.before.errors, candidate.after.errors
     start, end, _ = change.edit
     new_end = start + len(change.new)
@@ -39,9 +56,6 @@ def _features(candidate: Candidate, lexicon: Lexicon) -> dict[str, float]:
     near = slice(max(start - 2, 0), start)
     outside = before.sum() - before[start : max(end, start + 1)].sum()
     features = {
-        "bias": 1.0,
-        f"kind:{candidate.kind}": 1.0,
-        "flag": _logit(candidate.flag),
         "left": left,
         "left_logit": _logit(left),
         # How much more suspect the fix leaves the words beside it, and the whole sentence.
@@ -51,6 +65,20 @@ def _features(candidate: Candidate, lexicon: Lexicon) -> dict[str, float]:
         - before[max(end, start + 1) : end + 2].sum(),
         "elsewhere": max(min(after.sum() - left - outside, 1), -1),
         "other_errors": math.log1p(max(after.sum() - left, 0)),
+    }
+    return {name: float(value) for name, value in features.items()}
+
+
+def first_features(candidate: Candidate, lexicon: Lexicon) -> dict[str, float]:
+    """Those that are known before the candidate is verified."""
+    change, errors = candidate.change, candidate.before.errors
+    start, end, _ = change.edit
+    features = {
+        "bias": 1.0,
+        f"kind:{candidate.kind}": 1.0,
+        "flag": _logit(candidate.flag),
+        # A writer who errs elsewhere is likelier to err here.
+        "flags_afar": min(errors[: max(start - 3, 0)].sum() + errors[end + 3 :].sum(), 2),
     }
     if candidate.mends_non_word:
         features |= {
@@ -64,6 +92,7 @@ def _features(candidate: Candidate, lexicon: Lexicon) -> dict[str, float]:
             "commonness": math.log10(1 + min(map(lexicon.count, change.new))) - 3,
             "capital": not change.old_text.islower(),
             "short": len(change.old[0]) <= 4,
+            "compound": _is_compound(change.old[0], lexicon),
             "other_initial": change.old[0][0] != change.new[0][0],
         }
     else:
@@ -73,6 +102,14 @@ def _features(candidate: Candidate, lexicon: Lexicon) -> dict[str, float]:
         features["far"] = far
         features["non_word"] = is_non_word(change.old_text, lexicon)
     return {name: float(value) for name, value in features.items()}
+
+
+def _is_compound(word: str, lexicon: Lexicon) -> bool:
+    """Jargon is often a known word with a prefix, as "visuomotor" is."""
+    prefixed = (
+        word[cut - 1] in "aeiou" and word[cut:] in lexicon for cut in range(3, len(word) - 4)
+    )
+    return any(prefixed)
 
 
 def _logit(probability: float) -> float:

@@ -63,11 +63,11 @@ def code_actions(
 
     actions = []
     for suggestion in chosen:
-        fixes = [action(fix.title, [suggestion], fix.edits) for fix in suggestion.fixes]
-        fixes[0].is_preferred = True
-        actions += fixes
+        for rank, fix in enumerate(suggestion.fixes):
+            actions.append(action(fix.title, [suggestion], fix.edits))
+            actions[-1].is_preferred = rank == 0 or None
     for sentence in {id(s.sentence): s.sentence for s in chosen}.values():
-        together = [s for s in document.suggestions if s.sentence is sentence]
+        together = [s for s in document.suggestions if s.sentence is sentence and s.fixes]
         if len(together) > 1:
             actions.append(action("Rewrite sentence", together, best_edits(together)))
     actions += [

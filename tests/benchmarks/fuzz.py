@@ -17,7 +17,11 @@ from psg_lsp.prose.formats import FORMATS, extract, format_named
 from psg_lsp.text import Edit
 
 TESTS = Path(__file__).parent.parent
-MARKS = [*"\n\n\n\r\t   *_`$\\{}[]()<>#|=-:.,;%@&!/\"'~+^é😀。\ud800\ufffc\u2028\u05d0", "\n\n", "\r\n"]
+MARKS = [
+    *"\n\n\n\r\t   *_`$\\{}[]()<>#|=-:.,;%@&!/\"'~+^é😀。\ud800\ufffc\u2028\u05d0",
+    "\n\n",
+    "\r\n",
+]
 WORDS = ["the ", "cat", "It is. ", "a", "1", "psg: off", "psg: skip-line", "\n  ", "\n    "]
 SLOW = 1  # Seconds of CPU for one input, of 40,000 characters at most.
 

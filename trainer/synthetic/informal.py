@@ -31,6 +31,15 @@ _SOUNDS += [("y$", "i"), ("e$", ""), (r"(.)\1", r"\1"), ("er$", "a"), ("(.)$", r
 _LEFT_OUT = english.ARTICLES | {"i", "am", "is", "are", "do", "it", "to", "will", "i'm", "have"}
 
 
+def meanings() -> dict[str, list[str]]:
+    """What each short form stands for. A filler stands for nothing."""
+    found: dict[str, list[str]] = {filler: [] for filler in _FILLERS}
+    for standard, forms in ABBREVIATIONS.items():
+        for form in dict.fromkeys(forms):
+            found.setdefault(form, []).append(standard)
+    return found
+
+
 @dataclass(frozen=True)
 class _Habits:
     """How often one writer does each thing."""
