@@ -17,9 +17,10 @@ def _parser() -> argparse.ArgumentParser:
     common.add_argument("--model", help="a model folder or a model hub name (default: bundled)")
     for name, default in (("device", "auto"), ("sensitivity", "normal"), ("dialect", "any")):
         common.add_argument(f"--{name}", choices=CHOICES[name], help=f"default: {default}")
-    files = argparse.ArgumentParser(add_help=False)
+    formats = argparse.ArgumentParser(add_help=False)
+    formats.add_argument("--language", help="the format, if the file's name does not show it")
+    files = argparse.ArgumentParser(add_help=False, parents=[formats])
     files.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder, or - for stdin")
-    files.add_argument("--language", help="the format, if the file's name does not show it")
     files.add_argument(
         "--since", metavar="REV", help="only sentences that differ from this git revision"
     )
@@ -39,6 +40,10 @@ def _parser() -> argparse.ArgumentParser:
         "fix", parents=[common, files], help="make each suggestion's first fix"
     )
     fix.add_argument("--diff", action="store_true", help="show the changes and write nothing")
+    normalize = commands.add_parser(
+        "normalize", parents=[common, formats], help="print informal text as standard English"
+    )
+    normalize.add_argument("paths", nargs="*", default=["-"], metavar="PATH", help="default: stdin")
     doctor = commands.add_parser(
         "doctor", parents=[common], help="show versions, device and settings"
     )
@@ -66,6 +71,10 @@ def _run(arguments: argparse.Namespace) -> int:
         return doctor(arguments.path, flags)
     from psg_lsp.commands.run import Run
 
+    if arguments.command == "normalize":
+        from psg_lsp.commands.fix import print_normalized
+
+        return print_normalized(Run(arguments.paths, flags, arguments.language, normalize=True))
     run = Run(arguments.paths, flags, arguments.language, arguments.since)
     if arguments.command == "check":
         from psg_lsp.commands.check import check

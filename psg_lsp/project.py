@@ -6,7 +6,7 @@ A file is read again only when it has changed, so asking is cheap and the answer
 import os
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -37,10 +37,17 @@ class Config:
     excluded: bool
     model_from_project: bool
     model_stamp: tuple[int, int] | None  # Changes when the model is trained anew.
+    normalize: bool = False
 
     @property
     def mode(self) -> Mode:
-        return Mode(self.settings.sensitivity, self.settings.dialect)
+        return Mode(self.settings.sensitivity, self.settings.dialect, self.normalize)
+
+    def normalizing(self) -> "Config":
+        """For a rewriting that the writer asks for. Only their dictionary words are spared."""
+        return replace(
+            self, normalize=True, excluded=False, ignores=Ignores(words=self.ignores.words)
+        )
 
     def engine(self) -> Engine:
         # A project may be a stranger's, so its settings start no download.

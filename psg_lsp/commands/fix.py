@@ -1,4 +1,4 @@
-"""`psg-lsp fix`."""
+"""`psg-lsp fix` and `psg-lsp normalize`."""
 
 import sys
 from collections.abc import Iterator
@@ -28,6 +28,13 @@ def fix(run: Run, *, preview: bool) -> int:
                 run.fail(str(error))
             else:
                 print(f"{path}: {counted(count, 'change')}", file=sys.stderr)
+    return 2 if run.failed else 0
+
+
+def print_normalized(run: Run) -> int:
+    """`psg-lsp normalize`. It changes more than a fix may, so it writes to no file."""
+    for result in run:
+        sys.stdout.buffer.write(apply_edits(result.source, best_edits(result.suggestions)).encode())
     return 2 if run.failed else 0
 
 

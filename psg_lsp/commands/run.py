@@ -15,7 +15,7 @@ from psg_lsp.files import LARGEST_FILE, decode, read_text
 from psg_lsp.project import Config, Table, configure
 from psg_lsp.proofread.engine import Engine, Findings, Mode
 from psg_lsp.proofread.suggestions import Suggestion
-from psg_lsp.prose.formats import PLAIN, Prose, extract, find_format, format_named
+from psg_lsp.prose.formats import MESSAGES, PLAIN, Prose, extract, find_format, format_named
 
 STDIN = Path("-")
 _GROUP = 3000  # Sentences read before any is checked.
@@ -39,9 +39,15 @@ class Run:
     """Iterating gives each document's result. A document that cannot be read is reported."""
 
     def __init__(
-        self, paths: Sequence[str], flags: Table, language: str | None, since: str | None
+        self,
+        paths: Sequence[str],
+        flags: Table,
+        language: str | None,
+        since: str | None = None,
+        *,
+        normalize: bool = False,
     ) -> None:
-        self._paths, self._flags, self._since = paths, flags, since
+        self._paths, self._flags, self._since, self._normalize = paths, flags, since, normalize
         self._format = format_named(language, "--language") if language else None
         self.failed = False
 
@@ -71,6 +77,8 @@ class Run:
     def _read(self, path: Path) -> _Job | None:
         form = self._format or find_format(path.name) or (None if path.suffix else PLAIN)
         config = configure(path, form, {}, self._flags)
+        if self._normalize:
+            config, form = config.normalizing(), MESSAGES if form is PLAIN else form
         if config.excluded and path != STDIN:
             return None
         try:

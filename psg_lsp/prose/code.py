@@ -5,38 +5,45 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
-from tree_sitter import Language, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Parser
 
 from psg_lsp.prose.builder import Builder, mask
 from psg_lsp.prose.comments import read_comments
 from psg_lsp.text import PLACEHOLDER, Edit, apply_edits
 
-_DOCSTRING = "(expression_statement (string (string_content) @docstring))"
-_QUERIES = {
-    "python": f"(comment) @comment (module . (comment)* . {_DOCSTRING}) "
-    f"(function_definition body: (block . {_DOCSTRING})) "
-    f"(class_definition body: (block . {_DOCSTRING}))",
-    "rust": "[(line_comment) (block_comment)] @comment",
-    "java": "[(line_comment) (block_comment)] @comment",
-}
+_COMMENTS = ("comment", "line_comment", "block_comment")
 _INLINE_TAG = re.compile(r"\{@[^{}]{0,300}\}")  # Of Javadoc and JSDoc. It may span lines.
 _LEADERS = re.compile(r"\A(?:#+:?|//+[!<]*|/\*+[!<]*)|(?<=\n)[ \t]*\*+(?!\S)|\*+/\Z")
 
 
 def read(out: Builder, grammar: str) -> None:
-    language, query = _grammar(grammar)
     source = out.source
     # One byte a character, so that the tree's offsets are the source's.
-    tree = Parser(language).parse(source.encode("ascii", "replace"))
-    found = QueryCursor(query).captures(tree.root_node)
-    out.identifiers = {source[n.start_byte : n.end_byte].lower() for n in found.pop("name", [])}
+    tree = Parser(_grammar(grammar)).parse(source.encode("ascii", "replace"))
+    found = set()
+    # A query would be shorter, but takes quadratic time on some broken programs.
+    waiting = [tree.root_node]
+    while waiting:
+        node = waiting.pop()
+        if (kind := node.type) == "identifier":
+            out.identifiers.add(source[node.start_byte : node.end_byte].lower())
+        elif kind in _COMMENTS:
+            found.add((node.start_byte, node.end_byte, "comment"))
+        else:
+            waiting += node.named_children
+            if grammar == "python" and kind in (
+                "module",
+                "function_definition",
+                "class_definition",
+            ):
+                found |= {(n.start_byte, n.end_byte, "docstring") for n in _docstring(node)}
 
     parts: list[str] = []
     groups: list[tuple[int, int]] = []
     done, joins = 0, False
-    for start, end, kind in sorted(
-        {(n.start_byte, n.end_byte, k) for k in found for n in found[k]}
-    ):
+    for start, end, kind in sorted(found):
+        if start < done:  # In a broken program, a comment may lie inside a string.
+            continue
         if (
             kind == "docstring"
             and source[start - 1] == "'"
@@ -62,6 +69,16 @@ def read(out: Builder, grammar: str) -> None:
         read_comments(out, start, end)
 
 
+def _docstring(owner: Node) -> list[Node]:
+    node = owner.child_by_field_name("body") or owner
+    for kind in ("expression_statement", "string"):
+        first = next((child for child in node.named_children if child.type != "comment"), None)
+        if first is None or first.type != kind:
+            return []
+        node = first
+    return [child for child in node.named_children if child.type == "string_content"]
+
+
 def _subjects(source: str, groups: list[tuple[int, int]]) -> Iterator[Edit]:
     """A comment in Go opens with the name that it describes, as in "Aliases is a list"."""
     for start, end in groups:
@@ -72,9 +89,6 @@ def _subjects(source: str, groups: list[tuple[int, int]]) -> Iterator[Edit]:
 
 
 @cache
-def _grammar(name: str) -> tuple[Language, Query]:
+def _grammar(name: str) -> Language:
     module = import_module(f"tree_sitter_{'typescript' if name == 'tsx' else name}")
-    language = Language((getattr(module, f"language_{name}", None) or module.language)())
-    return language, Query(
-        language, _QUERIES.get(name, "(comment) @comment") + " (identifier) @name"
-    )
+    return Language((getattr(module, f"language_{name}", None) or module.language)())

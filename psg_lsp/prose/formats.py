@@ -61,6 +61,7 @@ _NO_PROSE = re.compile(
     r"(?i)(?:requirements|constraints).*\.txt|cmakelists\.txt|robots\.txt|.*\.min\.js"
 )
 PLAIN = FORMATS[0]
+MESSAGES = PLAIN._replace(reader="messages")  # How `normalize` reads plain text.
 _BY_ID = {name: form for form in FORMATS for name in (form.name, *form.language_ids.split())}
 _BY_SUFFIX = {suffix: form for form in FORMATS for suffix in form.suffixes.split()}
 

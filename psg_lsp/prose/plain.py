@@ -22,8 +22,12 @@ _ENDED = re.compile(r"[.!?:\u3002][\"')\u201d]*\s*$")
 _NARROWEST_WRAP = 40
 
 
-def read(out: Builder) -> None:
+def unquote(out: Builder) -> None:
     out.source = mask(out.source, _QUOTING, " ")
+
+
+def read(out: Builder) -> None:
+    unquote(out)
     for start, end, role in blocks(out, 0, len(out.source)):
         out.start_block(role)
         out.text(start, end)

@@ -102,7 +102,7 @@ def emphasis(marks: str) -> tuple[str, Action]:
 def closed_end(out: Builder, opening: Match, closing: str) -> int:
     """Where a block ends: past `closing`, or with its paragraph if it is never closed."""
     end = out.find(closing, opening.end(), opening.endpos)
-    return end + len(closing) if end >= 0 else out.paragraph_end(opening.end())
+    return end + len(closing) if end >= 0 else min(out.paragraph_end(opening.end()), opening.endpos)
 
 
 def display(out: Builder, start: int, end: int, ending: str) -> None:

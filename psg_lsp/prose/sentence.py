@@ -15,7 +15,7 @@ _ENDED = regex.compile(r"[.!?\u2026\u3002\uff01\uff1f][\p{Pe}\p{Pf}\"']*$")
 _AFTER_ASIDE = regex.compile(
     r"(?<=\w{3})[.!?]\) (?=\p{Lu})(?<!etc\.\) )"
 )  # The splitter misses it.
-_SPLIT_WINDOW = 20_000  # Characters given to the splitter at once; its time is not linear.
+_SPLIT_WINDOW = 4_000  # Characters given to the splitter at once; its time is not linear.
 
 
 class Role(Enum):

@@ -18,19 +18,32 @@ def read(out: Builder) -> None:
     _SCANNER.scan(out, 0, len(out.source))
 
 
+def _comment(scanner: Scanner, out: Builder, match: Match) -> int | None:
+    if (end := out.find("*/", match.end(), match.endpos)) < 0:
+        out.text(*match.span())
+        return None
+    out.comments.append((match.start(), end + 2))
+    return end + 2
+
+
 def _code(scanner: Scanner, out: Builder, match: Match) -> int:
-    source, name, at = out.source, match[1] or "", match.end()
+    source, name, at, limit = out.source, match[1] or "", match.end(), match.endpos
     ends = rules.bracket_ends(source, _SKIP)
+
+    def closes(opening: int, by: int = limit) -> bool:
+        """Brackets of different kinds may cross, as in "[(])"."""
+        return ends.get(opening, by + 1) <= by
+
     if name in _STATEMENTS:
         out.end_block()
-        while (stop := _BRACKET_OR_END.search(source, at)) and stop.start() in ends:
+        while (stop := _BRACKET_OR_END.search(source, at, limit)) and closes(stop.start()):
             at = ends[stop.start()]
         return stop.start() if stop else at
     groups = []
-    while at in ends or (field := _FIELD.match(source, at)):
-        if at in ends:
+    while closes(at) or (field := _FIELD.match(source, at, limit)):
+        if closes(at):
             groups.append((at, ends[at]))
-        at = ends[at] if at in ends else field.end() if field else at
+        at = ends[at] if closes(at) else field.end() if field else at
     content = [(start + 1, end - 1) for start, end in groups if source[start] == "["]
     if name in _STYLES and content:
         scanner.scan(out, *content[-1])
@@ -46,7 +59,7 @@ def _code(scanner: Scanner, out: Builder, match: Match) -> int:
     else:
         out.placeholder(match.start(), at)
     for start, end in groups:
-        while (start := source.find("[", start, end)) >= 0 and start in ends:
+        while (start := source.find("[", start, end)) >= 0 and closes(start, end):
             scanner.scan_aside(out, start + 1, ends[start] - 1)
             start = ends[start]
     return at
@@ -59,7 +72,8 @@ def _display(scanner: Scanner, out: Builder, match: Match) -> None:
 _SCANNER = Scanner(
     r"^|[\\/`$<@#*_~\n-]",
     [
-        (r"(?<!:)//.*|/\*[\s\S]{0,20000}?\*/", rules.comment),
+        (r"(?<!:)//.*", rules.comment),
+        (r"/\*", _comment),
         (BLANK_LINE, rules.paragraph),
         (r"^[ \t]*```[\s\S]{0,20000}?```", rules.paragraph),
         (rf"```{IN_PARAGRAPH}{{0,2000}}?```|`[^`]{{0,300}}`|`", rules.opaque),

@@ -12,6 +12,7 @@ from psg_lsp.text import Edit
 
 SOURCE = "psg"
 IGNORE, ADD_WORD, DISABLE, FIX = "psg.ignore", "psg.addWord", "psg.disableKind", "psg.fix"
+NORMALIZE = "psg.normalize"
 _MOST_SUGGESTIONS = 20  # In one menu.
 
 
@@ -78,6 +79,19 @@ def code_actions(
         for c in _choices(document, s)
     ]
     return actions
+
+
+def rewrite_actions(document: Document, range_: types.Range) -> list[types.CodeAction]:
+    """For a selection of several words. An editor also asks about each squiggle's own range."""
+    span = document.span(range_)
+    own = any((suggestion.start, suggestion.end) == span for suggestion in document.suggestions)
+    if own or not document.format or len(document.lines.text[slice(*span)].split(maxsplit=1)) < 2:
+        return []
+    title = "Rewrite as standard English"
+    command = types.Command(
+        title=title, command=NORMALIZE, arguments=[document.uri, document.version, *span]
+    )
+    return [types.CodeAction(title, types.CodeActionKind.RefactorRewrite, command=command)]
 
 
 def _choices(document: Document, suggestion: Suggestion) -> Iterator[types.Command]:

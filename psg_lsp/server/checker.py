@@ -13,9 +13,11 @@ from typing import Any, TypeVar
 from psg_lsp.errors import PsgError
 from psg_lsp.project import Config, Table, configure
 from psg_lsp.proofread.engine import Engine, Findings
-from psg_lsp.prose.formats import Prose, extract
+from psg_lsp.proofread.suggestions import best_edits
+from psg_lsp.prose.formats import MESSAGES, PLAIN, Prose, extract
 from psg_lsp.server.client import Client
 from psg_lsp.server.document import Document
+from psg_lsp.text import Edit
 
 PAUSE = 1.2  # Seconds without a keystroke, after which nothing is held back.
 _FIRST = 6  # Sentences nearest the last edit, checked before all others.
@@ -69,6 +71,23 @@ class Checker:
                 document.suggestions = []
                 document.settled.clear()
                 self.check(document)
+
+    async def normalize(self, document: Document, start: int, end: int) -> list[Edit]:
+        """The edits that make a stretch of the document standard English."""
+        if not isinstance(document.config, Config):
+            raise PsgError(document.config)
+        config = document.config.normalizing()
+        form = MESSAGES if document.format in (None, PLAIN) else document.format
+        prose = await _on(self._parser_thread, extract, document.lines.text, form)
+        texts = [s.text for s in prose.sentences if s.span[0] < end and start < s.span[1]]
+        engine = await _on(self._model_thread, config.engine)
+        findings: Findings = {}
+        for chunk in engine.chunks(texts, _BATCHES):
+            await self._extend(findings, engine, config, chunk)
+        found = config.suggestions(prose, findings)
+        return best_edits(
+            s for s in found if all(start <= e.start and e.end <= end for e in s.fixes[0].edits)
+        )
 
     def stop(self) -> None:
         for thread in (self._model_thread, self._parser_thread):

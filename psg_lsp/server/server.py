@@ -25,6 +25,8 @@ from psg_lsp.server.client import Client
 from psg_lsp.server.document import Document
 from psg_lsp.settings import checked
 
+_QUICK_FIX, _REWRITE = types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite
+
 
 class Server(LanguageServer):
     def __init__(self, flags: Table) -> None:
@@ -40,7 +42,7 @@ class Server(LanguageServer):
                 types.TEXT_DOCUMENT_DID_CLOSE: lambda p: self.checker.close(p.text_document.uri),
             }
         )
-        offered = types.CodeActionOptions([types.CodeActionKind.QuickFix])
+        offered = types.CodeActionOptions([_QUICK_FIX, _REWRITE])
         self.feature(types.TEXT_DOCUMENT_CODE_ACTION, offered)(_code_actions)
         self.feature(types.INITIALIZE)(lambda p: self._take_settings(p.initialization_options))
         self.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(
@@ -53,6 +55,7 @@ class Server(LanguageServer):
         self.command(actions.ADD_WORD)(_add_word)
         self.command(actions.DISABLE)(_disable)
         self.command(actions.FIX)(_fix)
+        self.command(actions.NORMALIZE)(_normalize)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         # Editors log these, and the error's own text may quote the document.
@@ -111,15 +114,20 @@ class Server(LanguageServer):
 
 async def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
     document = ls.checker.documents.get(params.text_document.uri)
-    only = params.context.only
     # Fix-on-save asks for "source.fixAll", and must never rewrite prose.
-    if document is None or (only and types.CodeActionKind.QuickFix not in only):
+    only = params.context.only or (_QUICK_FIX, _REWRITE)
+    if document is None:
         return []
     version = document.version
     await document.settled.wait()
     if document.version != version:
         return []
-    return actions.code_actions(document, params, ls.client.takes_versions)
+    found = []
+    if _QUICK_FIX in only:
+        found += actions.code_actions(document, params, ls.client.takes_versions)
+    if _REWRITE in only or types.CodeActionKind.Refactor in only:
+        found += actions.rewrite_actions(document, params.range)
+    return found
 
 
 async def _fix(ls: Server, uri: str, *selection: Any) -> None:
@@ -140,6 +148,22 @@ async def _fix(ls: Server, uri: str, *selection: Any) -> None:
         return
     edit = actions.workspace_edit(document, best_edits(chosen), ls.client.takes_versions)
     await ls.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, "Proofread"))
+
+
+async def _normalize(ls: Server, uri: str, version: int, start: int, end: int) -> None:
+    document = ls.checker.documents.get(uri)
+    if document is None or document.version != version:
+        return
+    try:
+        edits = await ls.checker.normalize(document, start, end)
+    except PsgError as error:
+        ls.client.say(str(error))
+        return
+    if not edits:
+        ls.client.say("nothing to rewrite", types.MessageType.Info)
+    elif document.version == version and ls.checker.documents.get(uri) is document:
+        edit = actions.workspace_edit(document, edits, ls.client.takes_versions)
+        await ls.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, "Rewrite"))
 
 
 async def _ignore(ls: Server, uri: str, key: str, note: str) -> None:
