@@ -1,6 +1,7 @@
 """The `psg-lsp` command. Each subcommand imports only what it runs."""
 
 import argparse
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -62,8 +63,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     flags = {name: value for name, value in vars(arguments).items() if name in _FLAGS}
     if arguments.stdio:
+        gc.disable()  # The imports make many objects and no garbage.
         from psg_lsp.server.server import serve
 
+        gc.freeze()
+        gc.enable()
         return serve(flags)
     if arguments.command == "doctor":
         from psg_lsp.commands.doctor import doctor

@@ -64,5 +64,6 @@ def replace_text(path: Path, old: str, new: str) -> None:
 def _overwrite(path: Path, content: bytes) -> None:
     """Renaming would part a file from its other hard links. The copy showed that there is room."""
     with path.open("r+b") as file:
-        file.write(content)
-        file.truncate()
+        # One write covers all the old text, so a kill before the truncation leaves only blanks.
+        file.write(content.ljust(path.stat().st_size))
+        file.truncate(len(content))

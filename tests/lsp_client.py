@@ -100,6 +100,10 @@ class Client:
                 return message
             self._unread.append(message)
 
+    def forget(self):
+        """Drop the messages not yet taken. They stay in the log."""
+        self._unread.clear()
+
     def notification(self, method):
         return self.wait(lambda message: message.get("method") == method)["params"]
 

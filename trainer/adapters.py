@@ -44,7 +44,7 @@ class _Adapted(nn.Module):
         if torch.is_autocast_enabled("cpu"):  # CPUs with bfloat16 have fast 8-bit products too.
             rows = rows.bfloat16()
             self._integers = self._integers or _Integers(self.fixed, rows.detach())
-            result = _IntegerLinear.apply(rows, self._integers)
+            result = _IntegerLinear.apply(rows, self._integers)  # type: ignore[no-untyped-call]
         else:
             result = self.fixed(rows)
         if self.adapter_out.requires_grad:

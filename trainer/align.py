@@ -115,7 +115,7 @@ def _verdict(source: str, target: str) -> str:
         if letters(change.old_text) == letters(change.edit.text):
             continue
         gone, come = _content(change.removed), _content(change.added)
-        if come - gone > bool(change.old):
+        if come - gone > bool(change.removed):
             return "adds information"
         if gone - come > 2:
             return "removes information"

@@ -186,4 +186,4 @@ class Corpus:
 
 def _sample(stream: _Stream) -> Iterator[Pair]:
     lines = map(stream.lines.draw, range(min(len(stream.lines), _MOST_STUDIED)))
-    return (Pair(*line.split("\t")) for line in lines)
+    return (Pair(source, target) for source, target in (line.split("\t") for line in lines))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import torch
 from platformdirs import user_cache_path
+from safetensors.torch import save_file
 
 from psg_lsp.errors import PsgError
 from trainer.corpus import Corpus
@@ -40,6 +41,8 @@ def fit(
     network, tokenizer = open_start(start, recipe, corpus, folder)
     progress = train(network, tokenizer, corpus, recipe, folder / "checkpoint.pt", team)
     if team.leads:
+        if work:  # To measure what rounding costs.
+            save_file(network.state_dict(), work / "unrounded.safetensors")
         with staged(output, force=force, folder=True) as draft:
             write_model(draft, network, tokenizer, start, corpus, recipe, progress)
     if work is None:

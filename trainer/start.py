@@ -10,7 +10,7 @@ from psg_lsp.model.folder import Manifest, find_model, load_tokenizer, read_mani
 from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.recurrent import RecurrentNetwork
 from psg_lsp.model.shape import RecurrentShape, Shape
-from psg_lsp.model.tokenizer import Tokenizer
+from psg_lsp.model.tokenizer import PieceTokenizer, Tokenizer
 from psg_lsp.model.torch_backend import AnyNetwork, load_network
 from trainer import pretrained
 from trainer.corpus import Corpus
@@ -55,6 +55,7 @@ def open_start(
         sentences = corpus.sentences(sources=recipe.network.unit == "characters")
         train_pieces(sentences, recipe.network, work / files.PIECES)
     tokenizer = load_tokenizer(folder or work, recipe.network)
+    assert isinstance(tokenizer, PieceTokenizer)
     network = RecurrentNetwork(replace(recipe.network, vocabulary=len(tokenizer)))
     if folder and manifest:
         # The tag head may differ, and is then new. All else must match.

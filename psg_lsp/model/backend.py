@@ -20,8 +20,8 @@ class Backend(Protocol):
     def run(self, stage: str, *inputs: Any) -> list[Any]:
         """Run a stage. The results stay on the device; NumPy arrays can index them."""
 
-    def join(self, results: list[Any]) -> Any:
-        """Concatenate results along their rows."""
+    def stack(self, states: list[Any], length: int) -> Any:
+        """One batch of sentences' states, each padded with zeros to that length."""
 
     def fetch(self, result: Any) -> Array:
         """Bring a result to the host."""

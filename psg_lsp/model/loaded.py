@@ -1,10 +1,9 @@
 """What both kinds of model do: open their folder, and run batches of like length.
 
-A sentence is padded to a length that depends on it alone, and the integer kernels scale each row
-alone. So on the CPU its results are the same, bit for bit, in any batch.
+The integer kernels scale each row alone, and the encoder's padding adds only exact zeros to its
+sums. So on the CPU a sentence's results are the same, bit for bit, in any batch.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -19,15 +18,17 @@ from psg_lsp.model.weights import Array
 from psg_lsp.model.words import Words
 
 T = TypeVar("T")
+WRITE_STEP = 32  # A decoder's sums round differently with their length, so it is padded by steps.
+_CALL_SHARE = 12  # Reading the weights costs about this share of a batch: a twelfth.
 
 
 class Loaded:
     def __init__(self, folder: Path, device: str | Backend = "auto") -> None:
         self.folder, self.manifest = folder, read_manifest(folder)
-        self.tokenizer = load_tokenizer(folder, self.manifest.shape)
         self.backend = (
             open_backend(folder, self.manifest, device) if isinstance(device, str) else device
         )
+        self.tokenizer = load_tokenizer(folder, self.manifest.shape)
         self._threads = ThreadPoolExecutor(self.backend.threads, "batch")
 
     def fits(self, words: Words) -> bool:
@@ -37,19 +38,28 @@ class Loaded:
         self,
         run: Callable[[list[int], int], Sequence[T]],
         lengths: Sequence[int],
-        step: int,
-        scale: float = 1,
+        scale: int = 1,
+        step: int = 1,
     ) -> list[T]:
-        """A result for each length, from `run(indices, length rounded up to the step)`."""
-        groups = defaultdict(list)
-        for at, length in enumerate(lengths):
-            groups[-(-length // step) * step].append(at)
+        """A result for each length, from `run(indices, padded length)`.
+
+        Batches are `scale` times the usual size. With a `step`, a row's padded length is its own,
+        rounded up, whatever its batch.
+        """
+        lengths = [-(-length // step) * step for length in lengths]
+        usual = self.backend.batch_tokens
+        call = usual // _CALL_SHARE
         # A small job is still shared out among the threads.
-        tokens = min(scale * self.backend.batch_tokens, sum(lengths) / self.backend.threads + step)
-        batches = []
-        for length, group in groups.items():
-            count = min(max(round(length * len(group) / tokens), 1), len(group))
-            batches += [(group[part::count], length) for part in range(count)]
+        room = min(scale * usual, max(sum(lengths) / self.backend.threads, 2 * scale * call))
+        batches: list[tuple[list[int], int]] = []
+        padding = 0
+        for at in sorted(range(len(lengths)), key=lambda at: -lengths[at]):
+            batch, length = batches[-1] if batches else ([], 0)
+            padding += length - lengths[at]
+            if not batch or len(batch) * length >= room or padding > (call if step == 1 else 0):
+                batches.append((batch := [], lengths[at]))
+                padding = 0
+            batch.append(at)
         batches.sort(key=lambda batch: -len(batch[0]) * batch[1])
         found: dict[int, T] = {}
         results = self._threads.map(lambda batch: run(*batch), batches)

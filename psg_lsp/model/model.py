@@ -13,14 +13,13 @@ from psg_lsp.model.decode import Search, Tokens, decode
 from psg_lsp.model.diff import Tag
 from psg_lsp.model.folder import LEXICON, reading
 from psg_lsp.model.lexicon import Lexicon
-from psg_lsp.model.loaded import Loaded, pad, softmax
+from psg_lsp.model.loaded import WRITE_STEP, Loaded, pad, softmax
 from psg_lsp.model.shape import BEAM, LONGEST_SPAN
 from psg_lsp.model.shorthand import expand, shorten
 from psg_lsp.model.tokenizer import Encoded
 from psg_lsp.model.weights import Array
 from psg_lsp.model.words import Words, split_words
 
-_READ_STEP, _WRITE_STEP = 2, 32  # Lengths are padded to multiples of these.
 _SEARCH = Search(BEAM, LONGEST_SPAN, floor=math.log(0.02))
 
 
@@ -65,22 +64,22 @@ class Model(Loaded):
             ):
                 tags = tags[encoded[at].starts]
                 early = float(1 - tags[:, Tag.KEEP].min())
-                goes_on = hidden[[row]] if early >= exit_below[at] else None
+                goes_on = hidden[row, : len(encoded[at].ids)] if early >= exit_below[at] else None
                 found.append((Reading(sentences[at], encoded[at], tags, early), goes_on))
             return found
 
         def upper(batch: list[int], length: int) -> list[tuple[Array, Array]]:
             ids = pad([doubted[at][0].encoded.ids for at in batch], length)
-            hidden = backend.join([doubted[at][1] for at in batch])
+            hidden = backend.stack([doubted[at][1] for at in batch], length)
             states, logits = backend.run("upper", ids, hidden)
             return list(zip(states, softmax(backend.fetch(logits)), strict=True))
 
-        first = self._in_batches(lower, [len(e.ids) for e in encoded], _READ_STEP)
+        first = self._in_batches(lower, [len(e.ids) for e in encoded])
         doubted = [pair for pair in first if pair[1] is not None]
         lengths = [len(doubt.encoded.ids) for doubt, _ in doubted]
-        finals = self._in_batches(upper, lengths, _READ_STEP)
+        finals = self._in_batches(upper, lengths)
         for (done, _), (states, tags) in zip(doubted, finals, strict=True):
-            done.tags, done.states = tags[done.encoded.starts], states
+            done.tags, done.states = tags[done.encoded.starts], states[: len(done.encoded.ids)]
         return [done for done, _ in first]
 
     def write(self, spans: Sequence[Span]) -> list[dict[str, float]]:
@@ -88,10 +87,7 @@ class Model(Loaded):
 
         def run(batch: list[int], length: int) -> list[dict[str, float]]:
             chosen = [spans[at] for at in batch]
-            # The decoder never looks at padding, so any row may stand for it.
-            rows = np.arange(length)
-            states = [span.reading.states for span in chosen]
-            padded = self.backend.join([s[rows.clip(max=len(s) - 1)][None] for s in states])
+            padded = self.backend.stack([span.reading.states for span in chosen], length)
             places = [
                 (row, source.encoded.starts[start], source.encoded.starts[end])
                 for row, (source, start, end, _) in enumerate(chosen)
@@ -102,7 +98,7 @@ class Model(Loaded):
             return list(map(self._texts, chosen, found))
 
         lengths = [len(span.reading.encoded.ids) for span in spans]
-        return self._in_batches(run, lengths, _WRITE_STEP, 3)
+        return self._in_batches(run, lengths, 3, WRITE_STEP)
 
     def _given(self, span: Span) -> list[Tokens]:
         old = span.reading.words[span.start : span.end]

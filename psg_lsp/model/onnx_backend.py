@@ -27,21 +27,22 @@ def _set_up_runtime() -> None:
 
 class OnnxBackend:
     device = "cpu"
-    batch_tokens = 256  # Larger batches fall out of the cache and run no faster.
-    # A batch to each core is faster than all cores on one batch, and no idle thread spins.
+    batch_tokens = 400  # Larger batches fall out of the cache and run no faster.
+    # A batch to each core is faster than all cores on one batch. Two still speed a lone sentence.
     threads = min(
         len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, 8
     )
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         _set_up_runtime()
+        # Opening a stage holds its weights three times over, so that comes before all else.
+        self._sessions = {s: self._open(folder, manifest, s) for s in manifest.graph_weights}
         self._table = None
         if isinstance(manifest.shape, Shape):
             with reading(folder / WEIGHTS):
                 table = load_weights(folder / WEIGHTS, [TABLE])[TABLE]
             table += TABLE_ZERO
             self._table = ort.OrtValue.ortvalue_from_numpy(table.view(np.uint8))
-        self._sessions = {s: self._open(folder, manifest, s) for s in manifest.graph_weights}
         self._inputs = {
             stage: [argument.name for argument in session.get_inputs()]
             for stage, session in self._sessions.items()
@@ -52,7 +53,8 @@ class OnnxBackend:
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # Shapes seldom repeat.
         options.add_session_config_entry("session.use_env_allocators", "1")
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = min(self.threads, 2)
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         with reading(folder / WEIGHTS):
             names = manifest.graph_weights[stage]
             tensors = load_weights(folder / WEIGHTS, names)
@@ -66,8 +68,11 @@ class OnnxBackend:
         feed = dict(zip(self._inputs[stage], (*inputs, self._table), strict=False))
         return list(self._sessions[stage].run(None, feed))
 
-    def join(self, results: list[Any]) -> Any:
-        return np.concatenate(results)
+    def stack(self, states: list[Any], length: int) -> Any:
+        batch = np.zeros((len(states), length, states[0].shape[1]), np.float32)
+        for row, state in zip(batch, states, strict=True):
+            row[: len(state)] = state
+        return batch
 
     def fetch(self, result: Any) -> Array:
         return np.asarray(result)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from psg_lsp.model.decode import Search, Tokens, decode
-from psg_lsp.model.loaded import Loaded, pad, softmax
+from psg_lsp.model.loaded import WRITE_STEP, Loaded, pad, softmax
 from psg_lsp.model.shape import RecurrentShape
 from psg_lsp.model.weights import Array
 from psg_lsp.model.words import Words
 
-_STEP = 4  # Lengths are padded to multiples of this.
 _HOPELESS = 10  # The search leaves a path whose log probability is this far under the best.
 
 
@@ -36,7 +35,7 @@ class Rewriter(Loaded):
             rows = zip(batch, softmax(self.backend.fetch(logits)), strict=True)
             return [tags[encoded[at].starts] for at, tags in rows]
 
-        return self._in_batches(run, [len(e.ids) for e in encoded], _STEP, 4)
+        return self._in_batches(run, [len(e.ids) for e in encoded], 4)
 
     def write(
         self, sentences: Sequence[Words], given: Sequence[Words], *, search: bool = True
@@ -47,13 +46,13 @@ class Rewriter(Loaded):
         def run(batch: list[int], length: int) -> list[Written]:
             ids = pad([encoded[at] for at in batch], length)
             state, keys, values, *_ = self.backend.run("encode", ids)
-            limits = Search(self.shape.beam * search, 2 * length + 10, margin=_HOPELESS)
+            limits = Search(self.shape.beam * search, 2 * length, margin=_HOPELESS)
             found = decode(
                 self.backend, state, (keys, values, ids), [[forced[at]] for at in batch], limits
             )
             return [self._best(texts, forced[at]) for at, texts in zip(batch, found, strict=True)]
 
-        return self._in_batches(run, list(map(len, encoded)), _STEP)
+        return self._in_batches(run, list(map(len, encoded)), 2, WRITE_STEP)
 
     def _best(self, found: dict[Tokens, float], given: Tokens) -> Written:
         best = max(found, key=found.__getitem__)

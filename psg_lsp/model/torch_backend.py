@@ -19,7 +19,7 @@ def load_network(folder: Path, manifest: Manifest) -> AnyNetwork:
     """The folder's weights as a float32 network, to serve or to train further."""
     with reading(folder / WEIGHTS):
         tensors = {n: torch.from_numpy(t) for n, t in load_weights(folder / WEIGHTS).items()}
-        if TABLE in tensors:
+        if "tokens.scale" in tensors:
             tensors[TABLE] = tensors[TABLE] * tensors.pop("tokens.scale")[:, None]
         for name in [name for name in tensors if name.endswith(".scale")]:
             layer = name.removesuffix(".scale")
@@ -53,8 +53,9 @@ class TorchBackend:
         tensors = [t.to(self._dtype) if t.is_floating_point() else t for t in tensors]
         return list(getattr(self.network, stage)(*tensors))
 
-    def join(self, results: list[Any]) -> Any:
-        return torch.cat(results)
+    def stack(self, states: list[Any], length: int) -> Any:
+        batch = torch.nn.utils.rnn.pad_sequence(states, batch_first=True)
+        return torch.nn.functional.pad(batch, (0, 0, 0, length - batch.shape[1]))
 
     def fetch(self, result: Any) -> Array:
         host: Array = (result.float() if result.is_floating_point() else result).cpu().numpy()

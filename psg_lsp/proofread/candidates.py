@@ -120,6 +120,8 @@ def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, f
                 continue
             if len(run) == 2 and run[1].startswith(" ") and run[0].strip() + run[1][1:] in lexicon:
                 given.append(run[0] + run[1][1:])
+            if len(run) == 2 and run[0] == "," and run[1][1:].islower():
+                given.append(". " + run[1][1:].capitalize())
             if min(flags) >= FLAGGED and all(word.startswith(" ") for word in run):
                 given += ["".join(run[1:] + run[:1]), "".join(run[-1:] + run[:-1])]
             if given or min(flags) >= FLAGGED:

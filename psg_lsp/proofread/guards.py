@@ -106,7 +106,12 @@ def _changes_name(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
     kept = {word.strip() for word in split_words(change.edit.text)}
     for at in range(change.edit.start, change.edit.end):
         word = change.words[at].strip()
-        if word in kept or word == word.lower() or word.partition("'")[0] == "I":
+        if (
+            word in kept
+            or f"{word}'s" in kept
+            or word == word.lower()
+            or word.partition("'")[0] == "I"
+        ):
             continue
         if not word[1:].islower() and word != "A" and not (at == 0 and word.lower() in lexicon):
             return True
@@ -138,6 +143,8 @@ def _is_stylistic_punctuation(change: Change, kind: Kind) -> bool:
         doubled = change.old[0] in ",.;" and change.before[-1:] == change.old
         if doubled and change.old not in (change.after[:1], change.before[-2:-1]):
             return False
+    if mends_comma_splice(change) or _marks_plural_possessive(change):
+        return False
     if kind is Kind.SPACING:
         return any(word in ("-", ".", "'") for word in change.old) and change.old != ["."]
     if marks - {",", ";", "-", "'"} or (marks and not change.after):
@@ -145,6 +152,22 @@ def _is_stylistic_punctuation(change: Change, kind: Kind) -> bool:
     if kind is not Kind.PUNCTUATION:
         return False
     return marks != {","} and (marks != {",", ";"} or change.new != [";"])
+
+
+def mends_comma_splice(change: Change) -> bool:
+    """Whether a comma becomes a full stop, and the small word after it gets a capital."""
+    opens = english.PRONOUNS | english.LINKING | english.ARTICLES
+    word = change.edit.text[2:]
+    splits = change.old == [",", word.lower()] and change.edit.text.startswith(". ")
+    return splits and word[0].isupper() and word.lower().partition("'")[0] in opens
+
+
+def _marks_plural_possessive(change: Change) -> bool:
+    before = change.before
+    plural = bool(before) and before[-1].isalpha() and before[-1].endswith("s")
+    following = "".join(change.after[:1])
+    alone = not change.old and change.edit.text == "'" and "'" not in before + change.after
+    return plural and alone and following.isalpha()
 
 
 def optional_comma(change: Change) -> str | None:

@@ -79,7 +79,7 @@ def _edits(model: Model, readings: list[Reading]) -> list[list[Edit]]:
 
 def _flagged(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Tag, Span]]:
     for at in (reading.errors > 0.5).nonzero()[0].tolist():
-        tag = Tag(1 + reading.tags[at, 1:].argmax())
+        tag = Tag(1 + int(reading.tags[at, 1:].argmax()))
         word = "".join(reading.words[at : at + 1])
         core = word.strip().lower()
         if tag == Tag.INSERT or not word:

@@ -57,7 +57,9 @@ class Builder:
         special = (
             _SPECIAL_OR_ADDRESS if "://" in text or "@" in text or "www." in text else _SPECIAL
         )
-        for match in special.finditer(self.source, start, end):
+        plain = special is _SPECIAL and text.isascii() and text.isprintable()
+        plain = plain and "  " not in text and "`" not in text
+        for match in () if plain else special.finditer(self.source, start, end):
             self._verbatim(start, match.start())
             start = match.end()
             if match.lastgroup == "space":

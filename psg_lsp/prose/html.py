@@ -41,6 +41,8 @@ def read(out: Builder) -> None:
 def without_unclosed(source: str) -> str:
     """Blank each comment or code element that is never closed, up to the end of its paragraph."""
     for opening, closing in [("<!--", "-->"), *((rf"<{n}\b", f"</{n}") for n in sorted(_SKIPPED))]:
+        if not re.search(opening, source):
+            continue
         last = max(source.rfind(closing), source.rfind(closing.upper())) + 1
         unclosed = re.compile(rf"(?m)^[ \t]*{opening}.*(?:\n(?![ \t\r]*$|[ \t]*<[ph]).*)*")
         source = source[:last] + mask(source[last:], unclosed, " ")

@@ -40,11 +40,12 @@ _DIRECTIVE = re.compile(
     r"(?ms)^(`{3,})\{(?:note|warning|tip|hint|important|caution|attention|danger|seealso|admonition)\}"
     r"(?P<title>[^\r\n]*)(?P<body>.{0,20000}?)^\1[ \t]*(?=\r?$)"
 )
+# Each option opens with a plain character, which lets the search skip ahead.
 _OPAQUE = re.compile(
     rf"{TEMPLATE.pattern}|\\\([^`\n]{{1,300}}?\\\)"
     r"|\\\[(?=[^`\]]{0,50}[\\^_=][^\]\[])[^`]{0,500}?\\\]"
-    r"|\{[\w:-]{1,30}\}(?=`)|(?<![\w:]):[a-z][\w+-]{1,40}:(?![\w:])|\[-?@[^\[\]`\n]{1,200}\]"
-    r"|(?<![\w/`.])@\w+(?:[:-]\w+)*"
+    r"|\{[\w:-]{1,30}\}(?=`)|:(?<![\w:]:)[a-z][\w+-]{1,40}:(?![\w:])|\[-?@[^\[\]`\n]{1,200}\]"
+    r"|@(?<![\w/`.]@)\w+(?:[:-]\w+)*"
 )
 _VANISHING = re.compile(
     r"\[\^[^\[\]\s]{1,40}\](?!:)|\{(?::|#|\.)[^{}`\n]{1,200}\}|\[(?=[^\[\]\n]{1,200}\]\{)|\](?=\{[.#])"
@@ -149,4 +150,4 @@ def _as_ascii(source: str) -> str:
             return "\n"
         return "x" if character.isalnum() or character == PLACEHOLDER else ","
 
-    return re.sub(r"[^\x01-\x7f]|\r(?!\n)", stand_in, source)
+    return re.sub(r"[^\x01-\x0c\x0e-\x7f](?:(?<!\r)|(?!\n))", stand_in, source)

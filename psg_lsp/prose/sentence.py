@@ -15,6 +15,11 @@ _ENDED = regex.compile(r"[.!?\u2026\u3002\uff01\uff1f][\p{Pe}\p{Pf}\"']*$")
 _AFTER_ASIDE = regex.compile(
     r"(?<=\w{3})[.!?]\) (?=\p{Lu})(?<!etc\.\) )"
 )  # The splitter misses it.
+# A Japanese full stop, unless it is inside a quotation or brackets.
+_WIDE_STOP = regex.compile(
+    r"(?:\u300c[^\u300c\u300d]*+\u300d|\u300e[^\u300e\u300f]*+\u300f|\uff08[^\uff08\uff09]*+\uff09)"
+    r"(*SKIP)(*FAIL)|[\u3002\uff01\uff1f]++\p{Pe}*"
+)
 _SPLIT_WINDOW = 4_000  # Characters given to the splitter at once; its time is not linear.
 
 
@@ -86,7 +91,9 @@ def _split(text: str) -> list[tuple[int, str]]:
         window = text[start:stop].encode(errors="replace").decode()
         found = [start + part["end_index"] for part in get_sentence_boundaries("en", window)]
         found += [start + match.end() for match in _AFTER_ASIDE.finditer(window)]
-        inner = [cut for cut in sorted(set(found)) if cut < stop and _is_boundary(text, cut)]
+        found = [cut for cut in found if _is_boundary(text, cut)]
+        found += [start + match.end() for match in _WIDE_STOP.finditer(window)]
+        inner = sorted({cut for cut in found if cut < stop})
         cuts += inner if inner and stop < len(text) else [*inner, stop]
     parts = [(start, text[start:end]) for start, end in pairwise(cuts)]
     return [
@@ -97,7 +104,7 @@ def _split(text: str) -> list[tuple[int, str]]:
 
 
 def _is_boundary(text: str, cut: int) -> bool:
-    """The splitter also cuts inside "System.Console", and after a Japanese closing quote."""
-    if text[cut - 1] in "\u3002\uff01\uff1f":
-        return True
+    """The splitter also cuts inside "System.Console", and inside Japanese quotations."""
+    if text[max(cut - 3, 0) : cut].rstrip(" \u300d\u300f").endswith(("\u3002", "\uff01", "\uff1f")):
+        return False
     return " " in text[cut - 1 : cut + 1] and not text[cut : cut + 2].lstrip()[:1].islower()

@@ -25,6 +25,11 @@ def timed(function):
     return time.perf_counter() - began
 
 
+def cpu_seconds(pid):
+    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
 def wait_for_mistake(client, uri):
     while "recieve" not in client.underlined(uri, client.diagnostics(uri)):
         pass
@@ -39,12 +44,19 @@ def time_server(command, text, is_psg):
 
         uri = "file:///long.md"
         client.open(uri, text)
-        finish = client.final_diagnostics if is_psg else client.diagnostics
-        times["new document, s"] = timed(lambda: finish(uri))
+        began = time.perf_counter()
+        if is_psg:
+            place, asked = client.range(uri, 9, 9), []
+            for _ in range(9):
+                time.sleep(0.1)
+                asked.append(timed(lambda: client.actions(uri, place)))
+            times["code actions in that check, ms"] = 1000 * statistics.median(asked)
+        (client.final_diagnostics if is_psg else client.diagnostics)(uri)
+        times["new document, s"] = time.perf_counter() - began
 
         edits, actions = [], []
         at, length = text.index("\n\n", len(text) // 2) + 2, 0
-        for number in range(1, 6):
+        for number in range(1, 10):
             sentence = MISTAKE.format(number) + "\n\n"
             client.change(uri, (at, at + length, sentence))
             edits.append(timed(lambda: client.diagnostics(uri)))
@@ -52,6 +64,10 @@ def time_server(command, text, is_psg):
             actions.append(timed(lambda place=place: client.actions(uri, place)))
         times["edit to diagnostic, ms"] = 1000 * statistics.median(edits)
         times["code actions, ms"] = 1000 * statistics.median(actions)
+        time.sleep(2)
+        busy = cpu_seconds(client.process.pid)
+        time.sleep(4)
+        times["CPU when idle, %"] = 25 * (cpu_seconds(client.process.pid) - busy)
         status = Path(f"/proc/{client.process.pid}/status").read_text()
         return times | {"peak memory, MB": int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1000}
 

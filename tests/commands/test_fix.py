@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -40,6 +41,13 @@ def test_a_bad_file_gets_one_message_and_the_others_are_fixed(tmp_path):
         "psg-lsp: c.json: unknown format. Name one with --language, such as plaintext.",
         "b.md: 1 change",
     ]
+
+
+def test_nothing_is_stored_about_the_user(own_home):
+    """With its telemetry on, ONNX Runtime stores a device id and a queue of events to send."""
+    environment = {name: value for name, value in os.environ.items() if "ORT_" not in name}
+    assert psg_lsp("fix", "-", stdin=b"She have a cat.", env=environment).returncode == 0
+    assert not list(own_home.iterdir())
 
 
 def test_the_cpu_needs_no_torch_and_opens_no_socket():

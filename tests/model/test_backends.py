@@ -61,7 +61,7 @@ def test_a_plainly_correct_sentence_leaves_at_the_early_exit(model):
 
 def test_a_failing_gpu_gives_way_to_the_cpu_with_one_message(model):
     class Lost:
-        device, batch_tokens = "cuda", 1000
+        device, batch_tokens, threads = "cuda", 1000, 1
 
         def run(self, *_):
             raise torch.OutOfMemoryError

@@ -4,18 +4,17 @@ from itertools import product
 import numpy as np
 import pytest
 
-from psg_lsp.model.decode import UNLIKELY, decode
+from psg_lsp.model.decode import Search, decode
 from psg_lsp.model.shape import BEAM
 from psg_lsp.model.tokenizer import BEGIN, END
 
+UNLIKELY = math.log(0.02)
 # The next token's probability, given the last one. Tokens 3 and 4 are words.
 NEXT = {BEGIN: {3: 0.5, 4: 0.4, END: 0.1}, 3: {4: 0.3, END: 0.7}, 4: {3: 0.1, END: 0.9}}
 
 
 class Chain:
     def run(self, stage, *inputs):
-        if stage == "start":
-            return [np.zeros(len(inputs[1]))] * 3
         scores = np.log([[NEXT[last].get(t, 1e-9) for t in range(6)] for last in inputs[0]])
         tokens = np.hstack([np.argsort(-scores)[:, :BEAM], inputs[-1]])
         return [inputs[1], tokens, np.take_along_axis(scores, tokens, 1)]
@@ -34,7 +33,7 @@ def test_the_search_agrees_with_an_exhaustive_one_and_scores_what_it_is_given():
     likely = {
         tokens: log_probability(tokens) for tokens in every if log_probability(tokens) >= UNLIKELY
     }
-    spans = np.zeros((2, 3), int)
-    free, guided = decode(Chain(), np.zeros((1, 4)), np.zeros((1, 4, 1)), spans, [[], [(4, 4, 3)]])
+    search = Search(BEAM, 10, floor=UNLIKELY)
+    free, guided = decode(Chain(), np.zeros(2), [], [[], [(4, 4, 3)]], search)
     assert free == pytest.approx(likely)
     assert guided == pytest.approx(likely | {(4, 4, 3): log_probability((4, 4, 3))})

@@ -1,7 +1,7 @@
 import pytest
 
 from psg_lsp.model.words import sentence_words
-from psg_lsp.proofread import engine as engine_module
+from psg_lsp.proofread import corrector
 from psg_lsp.proofread.engine import Engine, Mode
 from psg_lsp.proofread.language import is_english
 from tests.helpers import fixed, suggestions
@@ -32,10 +32,8 @@ def test_bad_or_technical_english_is_english(sentence, lexicon):
 
 
 def test_only_new_sentences_reach_the_model(model, monkeypatch):
-    engine, asked, correct = Engine(model), [], engine_module.correct
-    monkeypatch.setattr(
-        engine_module, "correct", lambda m, s, t: asked.append(s) or correct(m, s, t)
-    )
+    engine, asked, correct = Engine(model), [], corrector.correct
+    monkeypatch.setattr(corrector, "correct", lambda m, s, t: asked.append(s) or correct(m, s, t))
     engine.check(["It is one.", "It is two.", "It is one."], Mode(), print)
     engine.check(["It is one.", "It is three."], Mode(), print)
     assert asked == [["It is one.", "It is two."], ["It is three."]]

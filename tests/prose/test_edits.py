@@ -6,8 +6,9 @@ from random import Random
 import pytest
 
 from psg_lsp.prose.edits import to_source
-from psg_lsp.prose.formats import FORMATS
+from psg_lsp.prose.formats import FORMATS, format_named
 from psg_lsp.text import Edit, apply_edits
+from tests.benchmarks import fuzz
 from tests.helpers import prose
 
 WORDS = ["cat", "dog", "the", "the", "café", "naïve", "sat", "on"]
@@ -118,6 +119,25 @@ def test_edits_at_markup(source, old, new, expected):
     start = block.text.index(old)
     edits = to_source(block, Edit(start, start + len(old), new))
     assert (apply_edits(source, edits) if edits else None) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("typst", "#f([a) b] c"),
+        ("typst", "#emph[a #f(b] c) d [e]"),
+        ("latex", "\\emph{a \\begin{align} b} c d\n\ne"),
+    ],
+)
+def test_crossed_brackets_give_no_text_twice(name, source):
+    fuzz.check(source, format_named(name, "test"), Random(0))
+
+
+@pytest.mark.parametrize("form", FORMATS, ids=lambda form: form.name)
+def test_a_little_fuzzing(form):
+    random, (cases, names) = Random(0), fuzz.fragments(form)
+    for _ in range(300):
+        fuzz.check(fuzz.document(cases, names, random)[:2000], form, random)
 
 
 def test_a_title_does_not_outgrow_its_underline():

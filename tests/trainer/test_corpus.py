@@ -28,7 +28,7 @@ def corpus(tmp_path, lexicon):
     )
     (tmp_path / "test").write_text('{"source": "it is a TEST"}')
     recipe = Recipe(
-        "bundled", 1, pairs=[Source("pairs")], prose=[Source("prose")], held_out=["test"]
+        1, "bundled", pairs=[Source("pairs")], prose=[Source("prose")], held_out=["test"]
     )
     return lambda **changes: Corpus(replace(recipe, **changes), tmp_path, tmp_path, lexicon)
 

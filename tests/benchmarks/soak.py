@@ -1,0 +1,11 @@
+"""The server's soak test at full size, with its memory. Needs Linux."""
+
+import tempfile
+from pathlib import Path
+
+from tests.server.soak import resident, soak
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        count = soak(Path(folder), 10_000, 50, lambda client: print(resident(client), "MB"))
+    print(f"Passed, with {count:,} lists of diagnostics published.")
