@@ -86,11 +86,11 @@ class Corpus:
         weights = [stream.source.weight_at(progress) for stream in self._streams]
         pairs = []
         for index in random.choices(range(len(weights)), weights, k=count):
-            if self._streams[index].source.informal:
+            if (source := self._streams[index].source).informal:
                 lines = [self._next(index) for _ in range(random.choice([1, 2, 2, 3]))]
                 pairs.append(as_message(lines, random, unchanged=random.random() < 0.12))
             else:
-                pairs.append(self._vary(self._next(index), random))
+                pairs.append(self._vary(self._next(index), source.unchanged, random))
         return pairs
 
     def _next(self, index: int) -> str:
@@ -111,11 +111,12 @@ class Corpus:
         share = sum(weights[: len(self._pairs)]) / sum(weights)
         return epochs * sum(len(stream.lines) for stream in self._pairs) / share
 
-    def _vary(self, line: str, random: Random) -> Pair:
+    def _vary(self, line: str, share: float | None, random: Random) -> Pair:
+        share = self._recipe.unchanged if share is None else share
         source, is_pair, target = line.partition("\t")
         chance = random.random()
         if self._recipe.network:  # The papers take their pairs as they come.
-            slips = not is_pair and chance >= self._recipe.unchanged
+            slips = not is_pair and chance >= share
             return Pair(self.mistakes.corrupt(source) if slips else source, target or source)
         if is_pair:
             # A corrected sentence, seen unchanged, shows exactly what made the other one wrong.
@@ -123,10 +124,10 @@ class Corpus:
                 return Pair(target, target)
             return Pair(self.mistakes.corrupt(source) if chance < 0.3 else source, target)
         source = target = maybe_fragment(line, random)
-        unchanged = chance < max(self._recipe.unchanged, 0 if len(target) > 25 else 0.5)
+        unchanged = chance < max(share, 0 if len(target) > 25 else 0.5)
         if splice := comma_splice(target, random):
             source, target = splice[unchanged], splice[1]
-            unchanged = chance < 0.6
+            unchanged = chance < max(share, 0.6)
         return Pair(source if unchanged else self.mistakes.corrupt(source), target, "", SYNTHETIC)
 
     def _validation(self) -> list[Pair]:

@@ -5,12 +5,14 @@ The writer has asked for this, so the guards of a suggestion do not hold.
 
 import math
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from rapidfuzz.distance import LCSseq
 
 from psg_lsp.errors import PsgError
-from psg_lsp.model.diff import Tag, diff_words, tag_of
+from psg_lsp.model.diff import Tag, tag_of
 from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.model import Model, Reading, Span
 from psg_lsp.model.words import Words, sentence_words, split_words
@@ -23,7 +25,7 @@ from psg_lsp.proofread.language import is_english
 from psg_lsp.proofread.windows import joined, windows
 from psg_lsp.text import PLACEHOLDER, Edit, apply_edits
 
-_PASSES = 2
+_SURE = math.log(0.6)  # A word that the writer left out is put in only above this.
 _UNSURE = math.log(0.1)  # A word stays unless its rewriting scores above this.
 _LISTED = 4  # What a known abbreviation's meaning gains in log probability.
 _KEPT = re.compile(rf"[_{PLACEHOLDER}]|[a-z]{{2}}[A-Z]|[^ -~]")  # Identifiers, and other scripts.
@@ -39,18 +41,37 @@ def normalize(model: Model, sentences: Sequence[str]) -> list[list[Finding]]:
         if _may_be_english(words, lexicon)
         for window in windows(model, at, words)
     ]
-    texts = [window.words for window in parts]
-    active = list(range(len(parts)))
-    for _ in range(_PASSES):
-        readings = model.read([texts[at] for at in active], [0] * len(active), informal=True)
-        changed = [(at, e) for at, e in zip(active, _edits(model, readings), strict=True) if e]
-        for at, edits in changed:
-            texts[at] = split_words(apply_edits(texts[at], edits))
-        active = [at for at, _ in changed if model.fits((*texts[at], "."))]
-    for window, words in zip(parts, texts, strict=True):
-        edits = diff_words(window.words, words) if letters("".join(words)) else []
-        window.findings += [Finding(edit, PLAIN[tag_of(edit)], 1) for edit in edits]
+    # What stands for each of a window's words, and for its end.
+    texts = [[*window.words, ""] for window in parts]
+    active = texts
+    for may_add in (True, False):  # A second look mends capitals and punctuation.
+        current = [split_words("".join(text)) for text in active]
+        readings = model.read(current, [0] * len(active), informal=True)
+        changed = []
+        for text, words, edits in zip(
+            active, current, _edits(model, readings, may_add), strict=True
+        ):
+            _apply(text, words, edits)
+            if edits and model.fits((*split_words("".join(text)), ".")):
+                changed.append(text)
+        active = changed
+    for window, text in zip(parts, texts, strict=True):
+        for at, (old, new) in enumerate(zip((*window.words, ""), text, strict=True)):
+            if old != new and letters("".join(text)):
+                inserts = new.endswith(old) and (old.startswith(" ") or not old)
+                edit = Edit(at, at, new.removesuffix(old)) if inserts else Edit(at, at + 1, new)
+                window.findings.append(Finding(edit, PLAIN[tag_of(edit)], 1))
     return joined(parts, len(sentences))
+
+
+def _apply(text: list[str], words: Words, edits: list[Edit]) -> None:
+    """Make each edit in the part of `text` where it starts."""
+    edges, starts = (list(accumulate(map(len, side), initial=0)) for side in (words, text[:-1]))
+    for start, end, new in sorted(edits, reverse=True):
+        at = bisect_right(starts, edges[start]) - 1
+        inside = Edit(edges[start], edges[end], new).moved(-starts[at])
+        if inside.end <= len(text[at]):
+            text[at] = apply_edits(text[at], [inside])
 
 
 def _may_be_english(words: Words, lexicon: Lexicon) -> bool:
@@ -59,7 +80,7 @@ def _may_be_english(words: Words, lexicon: Lexicon) -> bool:
     return 4 * shortened > sum(map(bool, map(letters, words))) or is_english(spelled_out, lexicon)
 
 
-def _edits(model: Model, readings: list[Reading]) -> list[list[Edit]]:
+def _edits(model: Model, readings: list[Reading], may_add: bool) -> list[list[Edit]]:
     edits: list[list[Edit]] = [[] for _ in readings]
     spans = []
     for row, reading in enumerate(readings):
@@ -70,7 +91,10 @@ def _edits(model: Model, readings: list[Reading]) -> list[list[Edit]]:
                 spans.append((row, span))
     for (row, span), texts in zip(spans, model.write([span for _, span in spans]), strict=True):
         old = "".join(bare(span.reading.words[span.start : span.end]))
-        scores = {text: score + _bonus(old, text, model.lexicon) for text, score in texts.items()}
+        sure = _SURE if may_add else math.inf
+        scores = {
+            text: _rescored(old, text, score, sure, model.lexicon) for text, score in texts.items()
+        }
         best = max(scores, key=scores.__getitem__, default=None)
         if best is not None and scores[best] > _UNSURE and (span.start or best.startswith(" ")):
             edits[row].append(Edit(span.start, span.end, best))
@@ -95,7 +119,7 @@ def _flagged(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Tag, Span]]:
             yield tag, Span(reading, at, at + 1)
 
 
-def _bonus(old: str, text: str, lexicon: Lexicon) -> float:
+def _rescored(old: str, text: str, score: float, sure: float, lexicon: Lexicon) -> float:
     """The decoder sees no letters, so what it writes must be checked against them."""
     new = [word for word in bare(split_words(text)) if letters(word)]
     meanings = [meaning.lower().split() for meaning in lexicon.abbreviations.get(old, ())]
@@ -108,6 +132,8 @@ def _bonus(old: str, text: str, lexicon: Lexicon) -> float:
         if last != core and not alike:
             return -math.inf
     added = new[: len(new) - (stands_for or bool(core))]
-    if not all(word.partition("'")[0] in english.FUNCTION_WORDS for word in added):
+    small = all(word.partition("'")[0] in english.FUNCTION_WORDS for word in added)
+    if added and (score < sure or not small):
         return -math.inf
-    return _LISTED if stands_for else 0
+    # A listed meaning is taken at the worst, and the decoder only ranks those.
+    return max(score + _LISTED, _UNSURE + 1 / (1 - score)) if stands_for else score

@@ -62,8 +62,8 @@ def _place(block: Block, edit: Edit) -> Edit | None:
     if not all(piece.verbatim for piece in characters) or last.end - first.start != end - start:
         return None
     left_edge, right_edge = _is_edge(block, start), _is_edge(block, end)
-    opening = new[:1] or ("" if right_edge else text[end])
-    closing = new[-1:] or ("" if left_edge else text[start - 1])
+    opening = new[:1] or ("" if right_edge else text[end : end + 1])
+    closing = new[-1:] or ("" if left_edge else text[start - 1 : start])
     if left_edge and (not opening or opening.isalpha() != text[start].isalpha()):
         return None
     if right_edge and (not closing or closing.isalpha() != text[end - 1].isalpha()):
@@ -89,6 +89,6 @@ def _place_insertion(block: Block, at: int, new: str) -> Edit | None:
 def _is_edge(block: Block, at: int) -> bool:
     """Whether markup, a line end or the end of the block lies just before the character at `at`."""
     if at in (0, len(block.text)):
-        return True
+        return block.marked_up
     left, right = block.character(at - 1), block.character(at)
     return left.end != right.start or not (left.verbatim and right.verbatim)

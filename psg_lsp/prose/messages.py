@@ -23,3 +23,6 @@ def read(out: Builder) -> None:
         for span in [(start, end)] if wrapped else [line.span() for line in lines]:
             out.start_block(role)
             out.text(*span)
+    out.end_block()
+    for block in out.blocks:
+        block.marked_up = False

@@ -45,6 +45,7 @@ class Block:
     pieces: list[Piece]
     role: Role
     room: float = math.inf  # How much longer it may get, as an underlined title may.
+    marked_up: bool = True  # If not, a fix at its edges can disturb nothing.
 
     @cached_property
     def _starts(self) -> list[int]:

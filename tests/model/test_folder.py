@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,6 +8,8 @@ from psg_lsp.errors import PsgError
 from psg_lsp.model.folder import BUNDLED, MANIFEST, find_model
 from psg_lsp.model.model import Model
 from psg_lsp.model.weights import load_weights, save_weights
+from psg_lsp.proofread.engine import Mode, open_engine
+from tests.helpers import fixed
 
 
 @pytest.fixture
@@ -38,6 +41,14 @@ def test_a_truncated_file_is_named(copy, name):
         (copy / name).write_bytes(file.read(3000))
     with pytest.raises(PsgError, match=f"broken model folder: {name} is damaged"):
         Model(copy, "cpu")
+
+
+def test_a_folder_of_format_1_still_serves():
+    """A tiny model, as the first release wrote it. It knows one mistake."""
+    folder = Path(__file__).with_name("format1")
+    assert fixed("The owl have a cat.", model=str(folder)) == "The owl has a cat."
+    with pytest.raises(PsgError, match="not trained to normalize"):
+        open_engine(str(folder), "cpu").check(["u r"], Mode(normalize=True), print)
 
 
 def test_a_newer_format_asks_for_an_upgrade(copy):

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from itertools import product
+from pathlib import Path
 
 import pytest
 import torch
@@ -162,6 +163,12 @@ def test_learn_picks_up_a_house_style_that_the_guards_would_silence(home, tmp_pa
     assert "The new model is better: F0.5 went from 0.0 to" in capsys.readouterr().out
     assert fixed("The owl possesses a cat.", model=str(model)) == "The owl has a cat."
     assert "<td>possesses</td><td>has</td>" in report.read_text()
+
+
+def test_a_model_of_format_1_can_be_trained_further_through_adapters(home, tmp_path):
+    old = Path(__file__).parent.parent / "model/format1"
+    assert main([*fit_arguments(home, tmp_path / "model", old, 2), "--set=adapter_rank=2"]) == 0
+    assert fixed("The owl have a cat.", model=str(tmp_path / "model")) == "The owl has a cat."
 
 
 def test_too_little_data_gets_a_plain_message(home, tmp_path, capsys):

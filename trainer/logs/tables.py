@@ -64,7 +64,10 @@ def _csv_pairs(path: Path) -> Iterator[Pair]:
                 if any(cell.strip() for cell in row[columns["width"] :]):
                     raise csv.Error("more cells than the header has. Is a quote missing?")
                 cells = [" ".join(cell.split()) for cell in row] + [""] * width
-                yield Pair(*(cells[columns[name]] if name in columns else "" for name in _COLUMNS))
+                source, target, commit, document = (
+                    cells[columns[name]] if name in columns else "" for name in _COLUMNS
+                )
+                yield Pair(source, target, commit, document)
         except csv.Error as error:
             raise PsgError(f"{path}:{rows.line_num}: {error}") from None
 

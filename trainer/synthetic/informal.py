@@ -22,7 +22,13 @@ _SHORT = {standard.lower(): short for standard, short in ABBREVIATIONS.items()}
 _OPENERS = (
     "Hey,|Hi,|Oh,|Haha.|Haha,|Yes,|Yes.|Ok.|Ok,|Okay,|Hmm.|Sorry,|Thanks.|No,|Well,|Oh.|Hello."
 )
-_FILLERS = "la lah lor leh ah meh hor lar wor le lo ar mah liao eh lol :) :p ;) :D =) :(".split()
+_CLOSERS = (
+    "See you tomorrow.|See you later.|See you soon.|See you there.|Thanks.|Thank you.|Take care.|"
+    "Good night.|Let me know.|Talk to you later.|How about you?|Haha.|Have a nice day."
+)
+_FILLERS = (
+    "la lah lor leh ah meh hor lar wor le lo ar mah liao eh lol lmao :) :p ;) :D =) :(".split()
+)
 _DIGITS = dict(
     zip("two three four five six seven eight ten".split(), [*"2345678", "10"], strict=True)
 )
@@ -97,6 +103,8 @@ def _chatty(text: str, random: Random) -> str:
     if random.random() < 0.25:
         text = f"{random.choice(_OPENERS.split('|'))} {text}"
         text = re.sub(r"^(\w+, )(?!I\b|Tom|Mary)(\w)", lambda m: m[1] + m[2].lower(), text)
+    if random.random() < 0.12:
+        text += " " + random.choice(_CLOSERS.split("|"))
     if random.random() < 0.7:
         text = re.sub(r"\b(?:Tom|Mary)\b", lambda _: _name(random), text)
     if random.random() < 0.7:
@@ -149,7 +157,7 @@ def _mark(mark: str, habits: _Habits, random: Random) -> str:
         return "." * random.choice([2, 3, 3, 3, 4])
     if random.random() < habits.skips_marks * (0.5 if mark in "?!" else 1):
         return ""
-    if random.random() < 0.08:
+    if random.random() < (0.2 if mark == "." else 0.08):
         return {".": ",", ",": " ,", "?": "??", "!": "!!!"}[mark]
     return mark
 
