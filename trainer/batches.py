@@ -49,8 +49,9 @@ def label_all(pairs: Iterable[Pair], tokenizer: Tokenizer, shape: AnyShape) -> l
 def label(pair: Pair, tokenizer: Tokenizer, *, whole: bool) -> Example:
     """With `whole`, the decoder writes the target sentence, and not each span."""
     words, target = (tokenizer.units(sentence_words(side)) for side in (pair.source, pair.target))
-    edits = pair.edits or diff_words(words, target)
-    ids, starts = tokenizer.encode(words, informal=pair.edits is not None and not whole)
+    informal = pair.edits is not None and not whole
+    edits = pair.edits if informal and pair.edits else diff_words(words, target)
+    ids, starts = tokenizer.encode(words, informal=informal)
     tags = [IGNORED] * len(ids)
     for start, tag in zip(starts, tag_words(len(words), edits), strict=True):
         tags[start] = tag

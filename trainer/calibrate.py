@@ -18,11 +18,13 @@ from psg_lsp.proofread.corrector import choose
 from psg_lsp.proofread.verify import LATER_FEATURES, PRIOR, score, verify
 from psg_lsp.text import Edit
 from trainer.files import SYNTHETIC, Pair
+from trainer.recipe import Recipe
 from trainer.synthetic.mistakes import Mistakes
 from trainer.synthetic.slips import Slips
 
-# Each sensitivity's threshold is the one with the best F score of this beta.
-BETAS = {"low": 0.25, "normal": 0.5, "high": 1.0}
+# Each sensitivity's threshold is the one with the best F score of a beta, among those with
+# no more than a multiple of the recipe's false alarms.
+_SENSITIVITIES = {"low": (0.25, 0.5), "normal": (0.5, 1), "high": (1.0, 3)}
 THRESHOLDS = [step / 50 for step in range(5, 50)]
 _UNCHANGED_RATIO = 2  # Unchanged sentences for each changed one.
 _MOST_CHANGED = 1500
@@ -45,6 +47,7 @@ class Point(NamedTuple):
     threshold: float
     precision: float
     recall: float
+    false_alarms: float  # The share of unchanged sentences that get a suggestion.
 
     def f_score(self, beta: float) -> float:
         below = beta**2 * self.precision + self.recall
@@ -83,24 +86,20 @@ def run_trials(model: Model, pairs: Sequence[Pair]) -> list[Trial]:
 
 
 def calibrate(
-    trials: list[Trial], start: Calibration, pull: float
+    trials: list[Trial], start: Calibration, recipe: Recipe
 ) -> tuple[Calibration, list[Point]]:
     rows = [(c, c.change.edit in trial.wanted) for trial in trials for c in trial.candidates]
     right = [outcome for _, outcome in rows]
-    scorer = _fit([c.features for c, _ in rows], right, start.scorer or PRIOR, pull)
+    scorer = _fit([c.features for c, _ in rows], right, start.scorer or PRIOR, recipe.scorer_pull)
     for candidate, _ in rows:
         candidate.score = score(candidate.features, scorer)
     # The screen learns to foresee the scorer.
     first = [{n: v for n, v in c.features.items() if n not in LATER_FEATURES} for c, _ in rows]
     screen = _fit(first, [c.score for c, _ in rows], start.screen, 1)
-    made = [
-        (candidate.score, candidate.change.edit in trial.wanted)
-        for trial in trials
-        for candidate in choose(trial.candidates, THRESHOLDS[0])
-    ]
-    points = _curve(made, sum(len(trial.wanted) for trial in trials))
+    made = [{c.change.edit: c.score for c in choose(t.candidates, THRESHOLDS[0])} for t in trials]
+    points = _curve(made, [trial.wanted for trial in trials])
     enough = sum(len(trial.wanted) for trial in trials if not trial.synthetic) >= _FEWEST_EDITS
-    thresholds = _thresholds(points) if enough or not start.thresholds else start.thresholds
+    thresholds = _thresholds(points, recipe) if enough or not start.thresholds else start.thresholds
     early = [
         trial.early
         for trial in trials
@@ -113,40 +112,44 @@ def calibrate(
 
 
 def calibrate_rewriter(
-    model: Rewriter, validation: Sequence[Pair], random: Random
+    model: Rewriter, validation: Sequence[Pair], recipe: Recipe, random: Random
 ) -> tuple[Calibration, list[Point]]:
     pairs = random.sample(validation, min(len(validation), _MOST_REWRITTEN))
     found = generated.correct(model, [pair.source for pair in pairs], THRESHOLDS[0])
     wanted = [set(diff_words(*map(sentence_words, pair[:2]))) for pair in pairs]
-    made = [
-        (finding.score, finding.edit in edits)
-        for findings, edits in zip(found, wanted, strict=True)
-        for finding in findings
-    ]
-    points = _curve(made, sum(map(len, wanted)))
-    return Calibration(thresholds=_thresholds(points)), points
+    points = _curve([{f.edit: f.score for f in findings} for findings in found], wanted)
+    return Calibration(thresholds=_thresholds(points, recipe)), points
 
 
-def _curve(made: list[tuple[float, bool]], wanted: int) -> list[Point]:
-    """Precision and recall at each threshold, from each fix's score and whether it was right."""
+def _curve(made: list[dict[Edit, float]], wanted: list[set[Edit]]) -> list[Point]:
+    """From each sentence's fixes with their scores, and its editor's edits."""
+    sentences = list(zip(made, wanted, strict=True))
+    fixes = [(value, edit in right) for fixes, right in sentences for edit, value in fixes.items()]
+    alarms = [max(fixes.values(), default=0) for fixes, right in sentences if not right]
     points = []
     for threshold in THRESHOLDS:
-        outcomes = [right for value, right in made if value >= threshold]
+        outcomes = [right for value, right in fixes if value >= threshold]
         precision = sum(outcomes) / len(outcomes) if outcomes else 1
-        points.append(Point(threshold, precision, sum(outcomes) / max(wanted, 1)))
+        recall = sum(outcomes) / max(sum(map(len, wanted)), 1)
+        alarmed = sum(value >= threshold for value in alarms) / max(len(alarms), 1)
+        points.append(Point(threshold, precision, recall, alarmed))
     return points
 
 
-def _thresholds(points: list[Point]) -> dict[str, float]:
-    low, normal, high = (_best_threshold(points, beta) for beta in BETAS.values())
+def _thresholds(points: list[Point], recipe: Recipe) -> dict[str, float]:
+    low, normal, high = (
+        _best_threshold(points, beta, multiple * recipe.false_alarms)
+        for beta, multiple in _SENSITIVITIES.values()
+    )
     return {"low": max(low, normal), "normal": normal, "high": min(high, normal)}
 
 
-def _best_threshold(points: list[Point], beta: float) -> float:
+def _best_threshold(points: list[Point], beta: float, most_alarms: float) -> float:
     """The curve is flat and noisy near its top, so take the middle of that stretch."""
     top = max(point.f_score(beta) for point in points)
     near = [point.threshold for point in points if point.f_score(beta) >= top - 0.005]
-    return near[len(near) // 2]
+    quiet = (point.threshold for point in points if point.false_alarms <= most_alarms)
+    return max(near[len(near) // 2], next(quiet, THRESHOLDS[-1]))
 
 
 def _fit(

@@ -12,7 +12,8 @@ def model_card(recipe: Recipe, manifest: Manifest, progress: Progress, points: l
     rows = []
     for name, threshold in calibration.thresholds.items():
         point = min(points, key=lambda point: abs(point.threshold - threshold))
-        rows.append(f"| {name} | {threshold} | {point.precision:.1%} | {point.recall:.1%} |\n")
+        figures = " | ".join(f"{share:.1%}" for share in point[1:])
+        rows.append(f"| {name} | {threshold} | {figures} |\n")
     if isinstance(shape, Shape):
         network = (
             f"A {shape.layers}-layer encoder with an early exit after layer {shape.exit_layer}"
@@ -31,5 +32,6 @@ def model_card(recipe: Recipe, manifest: Manifest, progress: Progress, points: l
         "## Calibration\n\n"
         f"One pass over the data that set the thresholds: validation {data}. "
         "A fix is right only if it is exactly the recorded one.\n\n"
-        "| sensitivity | threshold | precision | recall |\n|---|---|---|---|\n" + "".join(rows)
+        "| sensitivity | threshold | precision | recall | unchanged sentences flagged |\n"
+        "|---|---|---|---|---|\n" + "".join(rows)
     )

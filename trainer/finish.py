@@ -52,9 +52,11 @@ def write_model(
         pairs = calibration_pairs(corpus.validation, corpus.mistakes, random)
         before = start.manifest.calibration if start.manifest else Calibration()
         trials = run_trials(Model(folder, "cpu"), pairs)
-        calibration, points = calibrate(trials, before, recipe.scorer_pull)
+        calibration, points = calibrate(trials, before, recipe)
     else:
-        calibration, points = calibrate_rewriter(Rewriter(folder, "cpu"), corpus.validation, random)
+        calibration, points = calibrate_rewriter(
+            Rewriter(folder, "cpu"), corpus.validation, recipe, random
+        )
     manifest = replace(manifest, calibration=calibration)
     manifest.save(folder)
     card = model_card(recipe, manifest, progress, points)

@@ -1,5 +1,6 @@
 """A recipe: everything that decides a training run, in one TOML file."""
 
+import math
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -60,6 +61,7 @@ class Recipe:
     validation_prose: list[str] = field(default_factory=list)
     held_out: list[str] = field(default_factory=list)  # Their sentences are never used.
     scorer_pull: float = 2  # How firmly the scorer is held to the starting model's.
+    false_alarms: float = math.inf  # The most unchanged validation sentences to flag, as a share.
     card: str = ""  # Markdown for the model card.
 
     def __post_init__(self) -> None:

@@ -34,14 +34,14 @@ def correct(model: Rewriter, sentences: Sequence[str], threshold: float) -> list
             # How far the decoder prefers its own sentence to the writer's.
             score = 1 / (1 + math.exp(written.given - written.score))
             for edit in edits if score >= threshold else ():
-                if _is_safe(Change(window.words, edit)):
+                if _is_safe(model, Change(window.words, edit)):
                     window.findings.append(Finding(edit, PLAIN[tag_of(edit)], score))
         return joined(parts, len(sentences))
 
     tags = [word_tags(model, window.words, rows) for window, rows in _tagged(model, parts)]
     flagged = [at for at, rows in enumerate(tags) if 1 - rows[:, Tag.KEEP].min() >= threshold]
     for at, (edits, _) in zip(flagged, _write(model, [parts[at] for at in flagged]), strict=True):
-        safe = [edit for edit in edits if _is_safe(Change(parts[at].words, edit))]
+        safe = [edit for edit in edits if _is_safe(model, Change(parts[at].words, edit))]
         parts[at].findings += _findings(parts[at].words, tags[at], safe, threshold)
     return joined(parts, len(sentences))
 
@@ -112,8 +112,12 @@ def _is_readable(model: Rewriter, change: Change) -> bool:
     )
 
 
-def _is_safe(change: Change) -> bool:
-    return NUMBER.findall(change.old_text) == NUMBER.findall(change.edit.text)
+def _is_safe(model: Rewriter, change: Change) -> bool:
+    """No number changes, and nothing beside a character so rare that it is read as bytes."""
+    start, end, text = change.edit
+    around = "".join(change.words[max(start - 1, 0) : end + 1])
+    rare = any(len(model.tokenizer.word(character)) > 1 for character in around + text)
+    return not rare and NUMBER.findall(change.old_text) == NUMBER.findall(text)
 
 
 def _findings(words: Words, tags: Array, edits: list[Edit], threshold: float) -> Iterator[Finding]:

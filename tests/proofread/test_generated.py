@@ -26,6 +26,7 @@ def offered(source, output, flagged=None):
             units=lambda words: words,
             encode=lambda w: SimpleNamespace(ids=w),
             knows=str.isprintable,
+            word=lambda character: [0] * (1 + (character == "😀")),
         ),
         tag=tag,
         write=lambda sentences, _: [Written(output, 0, -5) for _ in sentences],
@@ -58,6 +59,10 @@ def test_no_space_number_or_loop_is_offered(output):
 )
 def test_a_looping_or_truncated_output_is_told_apart(output, whole):
     assert is_whole(sentence_words("We goed to the market with her mother."), output) == whole
+
+
+def test_nothing_is_offered_beside_a_character_that_is_read_as_bytes():
+    assert offered("設定😀", "設定😀)、") == ([], "設定😀")
 
 
 def test_japanese_is_split_at_its_full_stop_and_not_inside_quotations():
