@@ -24,7 +24,7 @@ PAIRS = {
     "en": [(f"{a} {b} u", f"{a} {b} you") for a, b in product("bcdfghk", repeat=2)],
 }
 TINY = {
-    "ja": ["network.width=32", "network.vocabulary=300", "learning_rate=0.02", "steps=250"],
+    "ja": ["network.width=128", "network.vocabulary=300", "learning_rate=0.001", "steps=800"],
     "en": ["network.width=32", "learning_rate=1.0", "steps=900"],
 }
 HITOMI = ["gen", "gen-pred", "gen-pred-attn", "gen-pred-attn-w"]
