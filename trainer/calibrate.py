@@ -30,8 +30,11 @@ _UNCHANGED_RATIO = 2  # Unchanged sentences for each changed one.
 _MOST_CHANGED = 1500
 _FEWEST_EDITS = 200  # With fewer real edits than this, the starting model's thresholds stay.
 _MOST_REWRITTEN = 400
-_HIGHEST_EXIT = 0.3
-_EXIT_LOSS = 0.015  # The share of right fixes that the early exit may cost.
+# Technical prose is often clipped on purpose, so a fix there needs this much more evidence, in log
+# odds. The validation data, being nearly all technical, asks for less than half of it.
+_TECHNICAL = -0.9
+_HIGHEST_EXIT = 0.25
+_EXIT_LOSS = 0.03  # The share of right fixes that the early exit may cost.
 
 
 class Trial(NamedTuple):
@@ -90,12 +93,16 @@ def calibrate(
 ) -> tuple[Calibration, list[Point]]:
     rows = [(c, c.change.edit in trial.wanted) for trial in trials for c in trial.candidates]
     right = [outcome for _, outcome in rows]
-    scorer = _fit([c.features for c, _ in rows], right, start.scorer or PRIOR, recipe.scorer_pull)
+    trust = [_trust(trial, c.change.edit) for trial in trials for c in trial.candidates]
+    features = [candidate.features for candidate, _ in rows]
+    scorer = _fit(features, right, trust, start.scorer or PRIOR, recipe.scorer_pull)
+    if "technical" in scorer:
+        scorer["technical"] = min(scorer["technical"], _TECHNICAL)
     for candidate, _ in rows:
         candidate.score = score(candidate.features, scorer)
     # The screen learns to foresee the scorer.
     first = [{n: v for n, v in c.features.items() if n not in LATER_FEATURES} for c, _ in rows]
-    screen = _fit(first, [c.score for c, _ in rows], start.screen, 1)
+    screen = _fit(first, [c.score for c, _ in rows], [1] * len(rows), start.screen, 1)
     made = [{c.change.edit: c.score for c in choose(t.candidates, THRESHOLDS[0])} for t in trials]
     points = _curve(made, [trial.wanted for trial in trials])
     enough = sum(len(trial.wanted) for trial in trials if not trial.synthetic) >= _FEWEST_EDITS
@@ -109,6 +116,14 @@ def calibrate(
     bar = min(float(np.quantile(early, _EXIT_LOSS)), _HIGHEST_EXIT) if early else 0
     bar = round(bar if enough else min(bar, start.exit_below), 3)
     return Calibration(bar, thresholds, scorer, screen), points
+
+
+def _trust(trial: Trial, edit: Edit) -> float:
+    """How much a candidate counts. An editor who mends one word often overlooks another."""
+    if trial.synthetic:
+        return 0.4
+    elsewhere = all(edit.end < other.start or other.end < edit.start for other in trial.wanted)
+    return 0.3 if trial.wanted and elsewhere else 1
 
 
 def calibrate_rewriter(
@@ -153,7 +168,11 @@ def _best_threshold(points: list[Point], beta: float, most_alarms: float) -> flo
 
 
 def _fit(
-    rows: list[dict[str, float]], outcomes: Sequence[float], prior: dict[str, float], pull: float
+    rows: list[dict[str, float]],
+    outcomes: Sequence[float],
+    trust: Sequence[float],
+    prior: dict[str, float],
+    pull: float,
 ) -> dict[str, float]:
     """Logistic regression by Newton's method, drawn towards `prior`."""
     if not rows:
@@ -161,12 +180,13 @@ def _fit(
     names = sorted({name for features in rows for name in features} | set(prior))
     x = np.array([[features.get(name, 0) for name in names] for features in rows])
     y = np.array(outcomes)
+    shares = np.array(trust)
     start = np.array([prior.get(name, 0.0) for name in names])
     weights = np.zeros_like(start)
     for _ in range(25):
         p = 1 / (1 + np.exp(-np.clip(x @ weights, -30, 30)))
-        gradient = x.T @ (p - y) + pull * (weights - start)
+        gradient = x.T @ (shares * (p - y)) + pull * (weights - start)
         weights -= 0.7 * np.linalg.solve(
-            x.T * (p * (1 - p)) @ x + pull * np.eye(len(names)), gradient
+            x.T * (shares * p * (1 - p)) @ x + pull * np.eye(len(names)), gradient
         )
     return {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True)}

@@ -24,7 +24,7 @@ from trainer.synthetic.logged import LoggedMistakes
 from trainer.synthetic.mistakes import Mistakes
 from trainer.synthetic.punctuation import comma_splice
 from trainer.synthetic.slips import Slips
-from trainer.wordlist import build_lexicon
+from trainer.wordlist import build_lexicon, technical_words
 
 _MOST_STUDIED = 100_000  # Pairs or sentences of a file held in memory; all others stream.
 
@@ -70,6 +70,11 @@ class Corpus:
             )
             prose.append(self._spool(Source(recipe.pairs[0].path, recipe.own_prose), "own", own))
         self._streams = self._pairs + prose
+        if any(source.technical for source in recipe.prose):
+            self.lexicon.technical = technical_words(
+                _lines(stream for stream in prose if stream.source.technical),
+                _lines(stream for stream in prose if not stream.source.technical),
+            )
         if any(source.informal for source in recipe.prose):
             self.lexicon.abbreviations = meanings()
         self.mistakes: Mistakes | Slips = (
@@ -99,9 +104,8 @@ class Corpus:
 
     def sentences(self, *, sources: bool) -> Iterator[str]:
         """A sample of the correct sentences and, with `sources`, of the others."""
-        for stream in self._streams:
-            for at in range(min(len(stream.lines), _MOST_STUDIED)):
-                yield from stream.lines.draw(at).split("\t")[0 if sources else -1 :]
+        for line in _lines(self._streams):
+            yield from line.split("\t")[0 if sources else -1 :]
 
     def draws_for(self, epochs: float | None) -> float:
         """How many draws it takes to see the pairs that many times."""
@@ -185,6 +189,11 @@ class Corpus:
                 yield kept
 
 
+def _lines(streams: Iterable[_Stream]) -> Iterator[str]:
+    """A random sample of each."""
+    for stream in streams:
+        yield from map(stream.lines.draw, range(min(len(stream.lines), _MOST_STUDIED)))
+
+
 def _sample(stream: _Stream) -> Iterator[Pair]:
-    lines = map(stream.lines.draw, range(min(len(stream.lines), _MOST_STUDIED)))
-    return (Pair(source, target) for source, target in (line.split("\t") for line in lines))
+    return (Pair(old, new) for old, new in (line.split("\t") for line in _lines([stream])))

@@ -63,13 +63,13 @@ class _IntegerVocabulary(nn.Module):
         rows = nn.functional.embedding(ids, self.weight).float() - TABLE_ZERO
         return rows * nn.functional.embedding(ids, self.scale[:, None])
 
-    def score(self, x: Tensor) -> Tensor:
+    def score(self, x: Tensor, count: int) -> Tensor:
         # With the table on the left, the kernel reads it in place and keeps no second copy.
         rows, size = _rows_to_bytes(x, torch.tensor(0, dtype=torch.int8))
-        inputs = (self.weight, rows.T, torch.tensor(TABLE_ZERO, dtype=torch.uint8))
-        shape = (len(self.scale), x.shape[0])
+        inputs = (self.weight[:count], rows.T, torch.tensor(TABLE_ZERO, dtype=torch.uint8))
+        shape = (count, x.shape[0])
         product = symbolic("MatMulInteger", inputs, dtype=torch.int32, shape=shape)
-        return product.float().T * self.scale * (size * _UNIT)
+        return product.float().T * self.scale[:count] * (size * _UNIT)
 
 
 class _Lstm(nn.Module):

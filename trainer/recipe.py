@@ -22,6 +22,7 @@ class Source:
     final_weight: float | None = None  # The weight moves to this over the run.
     corrections_only: bool = False  # For pairs: set aside edits of style and content.
     informal: bool = False  # For prose: recast it as messages, which teaches `normalize`.
+    technical: bool = False  # For prose: where its words occur, a fix needs more evidence.
     unchanged: float | None = None  # For prose: in place of the recipe's share.
 
     def weight_at(self, progress: float) -> float:

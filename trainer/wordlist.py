@@ -7,7 +7,7 @@ from importlib.resources import files
 from string import ascii_lowercase
 
 from psg_lsp.model.lexicon import ADJECTIVE, NOUN, VERB, Lexicon
-from psg_lsp.text import STRAIGHT_QUOTES
+from psg_lsp.text import PLACEHOLDER, STRAIGHT_QUOTES
 
 _WORD = re.compile(r"(?<![\w'])[a-zA-Z]+(?:'[a-z]+)?(?!\w)")
 _SLOTS = {
@@ -15,6 +15,7 @@ _SLOTS = {
     "VERB": (VERB, ["VB", "VBZ", "VBG", "VBD", "VBN"]),
     "ADJ": (ADJECTIVE, ["JJ", "JJR", "JJS"]),
 }
+_TECHNICAL_RATIO = 6
 _JARGON_COUNT = 6  # A word that no list has must be this common in the prose,
 _TYPO_RATIO = 100  # and not this much rarer than a word one slip away,
 _SURE_COUNT = 25  # unless it is commoner than any misspelling is.
@@ -40,6 +41,17 @@ def build_lexicon(sentences: Iterable[str]) -> Lexicon:
     known = listed | jargon
     families = sorted({line for word in known for line in _families(word, known)})
     return Lexicon({word: seen[word] for word in sorted(known)}, families)
+
+
+def technical_words(technical: Iterable[str], plain: Iterable[str]) -> list[str]:
+    """The placeholder, and the words that are far commoner in the first prose."""
+    ours, theirs = (
+        Counter(word for sentence in prose for word in re.findall("[a-z]+", sentence.lower()))
+        for prose in (technical, plain)
+    )
+    ratio = _TECHNICAL_RATIO * ours.total() / max(theirs.total(), 1)
+    often = (word for word, count in ours.items() if count >= max(15, ratio * (theirs[word] + 1)))
+    return [PLACEHOLDER, *sorted(often)]
 
 
 def one_slip_from(word: str) -> Iterator[str]:

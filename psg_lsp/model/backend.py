@@ -23,6 +23,9 @@ class Backend(Protocol):
     def stack(self, states: list[Any], length: int) -> Any:
         """One batch of sentences' states, each padded with zeros to that length."""
 
+    def join(self, results: tuple[Any, ...]) -> Any:
+        """Concatenate results along their rows."""
+
     def fetch(self, result: Any) -> Array:
         """Bring a result to the host."""
 

@@ -20,6 +20,8 @@ class Search(NamedTuple):
     longest: int  # Tokens, with the end token.
     floor: float = -math.inf  # A log probability.
     margin: float = math.inf  # How far it may fall under its row's best path.
+    rows: int = 1024  # Paths in one step. Each holds a score for every token, several times over.
+    also: Tokens = ()  # Tried at every step, though a network may not offer them by itself.
 
 
 class _Path(NamedTuple):
@@ -53,13 +55,17 @@ def decode(
         wanted = [sorted(forced.get((path.row, path.tokens), ())) for path in paths]
         width = max(map(len, wanted)) + 1
         which = np.array([path.row for path in paths])
-        state, tokens_at, scores_at = backend.run(
-            "step",
-            np.array([path.tokens[-1] if path.tokens else BEGIN for path in paths]),
-            state[np.array([path.state for path in paths])],
-            *(part[which] for part in context),
-            np.array([row + [END] * (width - len(row)) for row in wanted]),
-        )
+        last = np.array([path.tokens[-1] if path.tokens else BEGIN for path in paths])
+        state = state[np.array([path.state for path in paths])]
+        padded = np.array([[*row, *search.also] + [END] * (width - len(row)) for row in wanted])
+        cuts = [slice(at, at + search.rows) for at in range(0, len(paths), search.rows)]
+        results = [
+            backend.run(
+                "step", last[cut], state[cut], *(part[which[cut]] for part in context), padded[cut]
+            )
+            for cut in cuts
+        ]
+        state, tokens_at, scores_at = map(backend.join, zip(*results, strict=True))
         offers = zip(
             backend.fetch(tokens_at).tolist(), backend.fetch(scores_at).tolist(), strict=True
         )

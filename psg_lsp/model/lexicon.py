@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +36,7 @@ class Lexicon:
     comma_habits: list[str] = field(default_factory=list)
     # What the words of messages stand for. Only a model that has learned to normalize has these.
     abbreviations: dict[str, list[str]] = field(default_factory=dict)
+    technical: list[str] = field(default_factory=list)  # Far commoner in technical prose.
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
@@ -74,6 +76,13 @@ class Lexicon:
             if apart
         ]
         return [other for _, _, other in sorted(found)[:limit]]
+
+    def count_technical(self, words: Iterable[str]) -> int:
+        return sum(word.strip().lower() in self._technical for word in words)
+
+    @cached_property
+    def _technical(self) -> frozenset[str]:
+        return frozenset(self.technical)
 
     @cached_property
     def _words_by_length(self) -> dict[int, list[str]]:

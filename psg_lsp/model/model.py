@@ -15,7 +15,7 @@ from psg_lsp.model.folder import LEXICON, reading
 from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.loaded import WRITE_STEP, Loaded, pad, softmax
 from psg_lsp.model.shape import BEAM, LONGEST_SPAN
-from psg_lsp.model.shorthand import expand, shorten
+from psg_lsp.model.shorthand import MARKS, expand, shorten
 from psg_lsp.model.tokenizer import Encoded
 from psg_lsp.model.weights import Array
 from psg_lsp.model.words import Words, split_words
@@ -85,6 +85,9 @@ class Model(Loaded):
     def write(self, spans: Sequence[Span]) -> list[dict[str, float]]:
         """For each span, texts that might replace it, with their log probabilities."""
 
+        marks = tuple(token for mark in MARKS for token in self.tokenizer.word(mark))
+        search = _SEARCH._replace(rows=self.backend.batch_tokens // 8, also=marks)
+
         def run(batch: list[int], length: int) -> list[dict[str, float]]:
             chosen = [spans[at] for at in batch]
             padded = self.backend.stack([span.reading.states for span in chosen], length)
@@ -94,11 +97,11 @@ class Model(Loaded):
             ]
             state, *context = self.backend.run("start", padded, np.array(places))
             context.append(pad([span.reading.encoded.ids for span in chosen], length))
-            found = decode(self.backend, state, context, list(map(self._given, chosen)), _SEARCH)
+            found = decode(self.backend, state, context, list(map(self._given, chosen)), search)
             return list(map(self._texts, chosen, found))
 
         lengths = [len(span.reading.encoded.ids) for span in spans]
-        return self._in_batches(run, lengths, 3, WRITE_STEP)
+        return self._in_batches(run, lengths, 2, WRITE_STEP)
 
     def _given(self, span: Span) -> list[Tokens]:
         old = span.reading.words[span.start : span.end]

@@ -13,6 +13,7 @@ from psg_lsp.model.shape import BEAM, Shape
 from psg_lsp.model.tokenizer import END, PAD
 
 REACH = 6  # The decoder tells positions apart up to this far from the span's start.
+COMMON = 12288  # Tokens are numbered by frequency. In serving, the rest are only scored if wanted.
 COPY_GAIN = 8.0  # Lets a gate of ordinary size outvote the vocabulary's logits.
 
 
@@ -114,8 +115,9 @@ class Vocabulary(nn.Module):
     def forward(self, ids: Tensor) -> Tensor:
         return F.embedding(ids, self.weight)
 
-    def score(self, x: Tensor) -> Tensor:
-        return F.linear(x, self.weight)
+    def score(self, x: Tensor, count: int) -> Tensor:
+        """Of the first `count` tokens."""
+        return F.linear(x, self.weight[:count])
 
 
 class Network(nn.Module):
@@ -163,10 +165,13 @@ class Network(nn.Module):
         place = 2 * ((places - first[:, None]).clamp(-REACH, REACH) + REACH) + inside.long()
         return state, anchor, self.decoder.remember(states)[rows] + self.decoder.place(place)
 
+    def _query(self, output: Tensor) -> Tensor:
+        return self.decoder.transform_norm(F.gelu(self.decoder.transform(output)))
+
     def read_out(self, output: Tensor, bonus: Tensor, ids: Tensor) -> Tensor:
         """The log probability of each next token."""
-        x = self.decoder.transform_norm(F.gelu(self.decoder.transform(output)))
-        logits = self.tokens.score(x).float() + self.decoder.bias
+        logits = self.tokens.score(self._query(output), self.shape.vocabulary).float()
+        logits = logits + self.decoder.bias
         favoured = F.pad(ids, (0, 1), value=END)
         return logits.scatter_add(1, favoured, bonus.float()).log_softmax(-1)
 
@@ -181,6 +186,17 @@ class Network(nn.Module):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The new state, then the likeliest and the `wanted` tokens, with log probabilities."""
         state, output, bonus = self.decoder.advance(self.tokens(token), state, anchor, memory, ids)
-        scores = self.read_out(output, bonus, ids)
-        tokens = torch.cat([scores.topk(BEAM).indices, wanted], 1)
-        return state, tokens, scores.gather(1, tokens)
+        x, bias, count = self._query(output), self.decoder.bias, min(COMMON, self.shape.vocabulary)
+        favoured, bonus = F.pad(ids, (0, 1), value=END), bonus.float()
+        common = self.tokens.score(x, count).float() + bias[:count]
+        common = common.scatter_add(1, favoured.clamp(max=count - 1), bonus * (favoured < count))
+        own = (self.tokens(wanted) * x[:, None]).float().sum(-1) + bias[wanted]
+        own = own + ((wanted[..., None] == favoured[:, None]) * bonus[:, None]).sum(-1)
+        # Only the likeliest rare token joins the total: a sum would round with the batch's width.
+        total = common.logsumexp(-1, keepdim=True)
+        own = torch.where(wanted < count, common.gather(1, wanted.clamp(max=count - 1)), own)
+        rare = own.masked_fill(wanted < count, -torch.inf).amax(-1, keepdim=True)
+        total = torch.maximum(total, rare) + (-(total - rare).abs()).exp().add(1).log()
+        best = common.topk(BEAM)
+        scores = torch.cat([best.values, own], 1) - total
+        return state, torch.cat([best.indices, wanted], 1), scores

@@ -74,5 +74,8 @@ class OnnxBackend:
             row[: len(state)] = state
         return batch
 
+    def join(self, results: tuple[Any, ...]) -> Any:
+        return np.concatenate(results)
+
     def fetch(self, result: Any) -> Array:
         return np.asarray(result)

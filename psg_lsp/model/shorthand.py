@@ -13,7 +13,7 @@ def _last(old: Words) -> str:
     return old[-1].lstrip()
 
 
-_MARKS: dict[str, Callable[[Words], str]] = {
+MARKS: dict[str, Callable[[Words], str]] = {
     "^": lambda old: " " + _last(old)[:1].upper() + _last(old)[1:],
     "|": lambda old: " " + _last(old).lower(),
     "~": lambda old: " " + "".join(old).replace(" ", "").replace("-", ""),
@@ -23,11 +23,11 @@ _MARKS: dict[str, Callable[[Words], str]] = {
 
 def shorten(old: Words, text: str) -> str:
     """`text`, with a mark for its end if that follows from the `old` words."""
-    for mark, spell in _MARKS.items():
+    for mark, spell in MARKS.items():
         if old and text.endswith(end := spell(old)) and end not in old:
             return text.removesuffix(end) + mark
     return text
 
 
 def expand(old: Words, text: str) -> str:
-    return text[:-1] + _MARKS[text[-1]](old) if old and text[-1:] in _MARKS else text
+    return text[:-1] + MARKS[text[-1]](old) if old and text[-1:] in MARKS else text

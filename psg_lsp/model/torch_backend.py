@@ -57,6 +57,9 @@ class TorchBackend:
         batch = torch.nn.utils.rnn.pad_sequence(states, batch_first=True)
         return torch.nn.functional.pad(batch, (0, 0, 0, length - batch.shape[1]))
 
+    def join(self, results: tuple[Any, ...]) -> Any:
+        return torch.cat(results)
+
     def fetch(self, result: Any) -> Array:
         host: Array = (result.float() if result.is_floating_point() else result).cpu().numpy()
         return host

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from rapidfuzz.distance import OSA
+
 from psg_lsp.model.diff import Tag, diff_words
 from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.model import Model, Reading, Span
@@ -16,6 +18,7 @@ from psg_lsp.text import Edit, apply_edits
 
 FLAGGED = 0.25  # A word is worth a second look from this probability of an error,
 _LEAST_FLAG = 0.004  # or from this one if it is a near miss of a word, or not house style.
+_SHORT_OF = 0.75  # On its flag alone, no fix passes from under this share of the threshold.
 LONGEST_RUN = 4  # Words in one span.
 _VERIFIED = 3  # Each verification is an encoder pass, so a span gets at most this many,
 _WITHIN = 0.9  # and only for candidates whose rough score is this close to its best.
@@ -72,13 +75,16 @@ def phrases(words: Words) -> Iterator[str]:
             yield "".join(words[start:end])
 
 
-def propose(model: Model, readings: Sequence[Reading]) -> list[list[Candidate]]:
+def propose(
+    model: Model, readings: Sequence[Reading], threshold: float = 0
+) -> list[list[Candidate]]:
     """For each sentence, the candidates that pass the guards and deserve to be verified."""
     spans = [
         (at, span, flag)
         for at, reading in enumerate(readings)
         if reading.states is not None
         for span, flag in _flagged_spans(reading, model.lexicon)
+        if not FLAGGED <= flag < _SHORT_OF * threshold or _lexicon_doubts(span, model.lexicon)
     ]
     found: list[dict[Words, Candidate]] = [{} for _ in readings]
     written = model.write([span for _, span, _ in spans])
@@ -100,6 +106,11 @@ def propose(model: Model, readings: Sequence[Reading]) -> list[list[Candidate]]:
     return [list(candidates.values()) for candidates in found]
 
 
+def _lexicon_doubts(span: Span, lexicon: Lexicon) -> bool:
+    words = span.reading.words[span.start : span.end]
+    return "".join(words) in lexicon.house_style or any(is_non_word(w, lexicon) for w in words)
+
+
 def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, float]]:
     words = reading.words
     wrong = (reading.tags[:, Tag.REPLACE] + reading.tags[:, Tag.DELETE]).tolist()
@@ -110,7 +121,10 @@ def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, f
         if wrong[at] >= (_LEAST_FLAG if word in lexicon.house_style else FLAGGED) or (
             wrong[at] >= rare and is_non_word(word, lexicon)
         ):
-            given = [*respellings(word, lexicon), *lexicon.house_style.get(word, ())]
+            given = respellings(word, lexicon)
+            if wrong[at] < _UNSUSPECTED:  # Scoring the far ones would be wasted.
+                given = [text for text in given if OSA.distance(text, word) <= 1]
+            given = [*given, *lexicon.house_style.get(word, ())]
             given += [word.title()] * word.islower()
             yield Span(reading, at, at + 1, given), wrong[at]
         for end in range(at + 2, min(at + LONGEST_RUN, len(words)) + 1):

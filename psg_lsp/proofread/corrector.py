@@ -26,9 +26,11 @@ def correct(model: Model, sentences: Sequence[str], threshold: float) -> list[li
         if is_english(words, model.lexicon)
         for draft in windows(model, at, words)
     ]
-    active = list(zip(drafts, first_reading(model, [d.words for d in drafts]), strict=True))
+    active = list(
+        zip(drafts, first_reading(model, [d.words for d in drafts], threshold), strict=True)
+    )
     for passes_left in reversed(range(_PASSES)):
-        proposed = propose(model, [reading for _, reading in active])
+        proposed = propose(model, [reading for _, reading in active], threshold)
         proposed = [screened(model, candidates, threshold) for candidates in proposed]
         verify(model, [candidate for candidates in proposed for candidate in candidates])
         known: list[tuple[Window, Reading]] = []
@@ -46,14 +48,17 @@ def correct(model: Model, sentences: Sequence[str], threshold: float) -> list[li
     return joined(drafts, len(sentences))
 
 
-def first_reading(model: Model, sentences: Sequence[Words]) -> list[Reading]:
-    """Plainly correct sentences leave at the early exit, but none that the lexicon doubts."""
-    lexicon, bar = model.lexicon, model.manifest.calibration.exit_below
-    doubted = (
-        breaks_house_style(words, lexicon) or any(may_be_misspelt(word, lexicon) for word in words)
-        for words in sentences
-    )
-    return model.read(sentences, [0 if doubt else bar for doubt in doubted])
+def first_reading(model: Model, sentences: Sequence[Words], threshold: float = 1) -> list[Reading]:
+    """Plainly correct sentences leave at the early exit, but fewer that the lexicon doubts."""
+    lexicon, calibration = model.lexicon, model.manifest.calibration
+    usual = calibration.exit_below * min(threshold / calibration.thresholds.get("normal", 1), 1)
+
+    def bar(words: Words) -> float:
+        if breaks_house_style(words, lexicon):
+            return 0
+        return usual / 4 if any(may_be_misspelt(word, lexicon) for word in words) else usual
+
+    return model.read(sentences, list(map(bar, sentences)))
 
 
 def choose(candidates: list[Candidate], threshold: float) -> list[Candidate]:

@@ -1,5 +1,7 @@
 """A model with its cache of findings: what the server and the commands both run."""
 
+import ctypes
+import sys
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -107,4 +109,8 @@ def _find(model: str | None, download: bool) -> Path:
 @lru_cache(maxsize=3)
 def _open(folder: Path, device: str, _stamp: int) -> Engine:
     kind = Model if isinstance(read_manifest(folder).shape, Shape) else Rewriter
-    return Engine(kind(folder, device))
+    model = kind(folder, device)
+    # Unpacking the weights frees some 50 MB, which glibc keeps unless it is asked.
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
+    return Engine(model)

@@ -7,7 +7,7 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from rapidfuzz.distance import LCSseq
 
@@ -17,7 +17,7 @@ from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.model import Model, Reading, Span
 from psg_lsp.model.words import Words, sentence_words, split_words
 from psg_lsp.proofread import english
-from psg_lsp.proofread.candidates import respellings
+from psg_lsp.proofread.candidates import is_non_word, respellings
 from psg_lsp.proofread.change import bare, letters
 from psg_lsp.proofread.finding import Finding
 from psg_lsp.proofread.kinds import PLAIN
@@ -28,6 +28,11 @@ from psg_lsp.text import PLACEHOLDER, Edit, apply_edits
 _SURE = math.log(0.6)  # A word that the writer left out is put in only above this.
 _UNSURE = math.log(0.1)  # A word stays unless its rewriting scores above this.
 _LISTED = 4  # What a known abbreviation's meaning gains in log probability.
+# No first capital, no last mark, a run of marks, or a mark with its space on the wrong side.
+_SLOPPY = re.compile(
+    r"^ [a-z]|[^.!?:\"')]$|[.!?]{2}|[,!?][a-zA-Z]|\.[A-Z][a-z ]| [,.!?]|[:;=]\S?[)(]"
+)
+_RARE = 50  # Seen less often than this, a word of the lexicon may still be a shortening.
 _KEPT = re.compile(rf"[_{PLACEHOLDER}]|[a-z]{{2}}[A-Z]|[^ -~]")  # Identifiers, and other scripts.
 
 
@@ -84,6 +89,8 @@ def _edits(model: Model, readings: list[Reading], may_add: bool) -> list[list[Ed
     edits: list[list[Edit]] = [[] for _ in readings]
     spans = []
     for row, reading in enumerate(readings):
+        if may_add and not _is_informal(reading, model.lexicon):
+            continue
         for tag, span in _flagged(reading, model.lexicon):
             if tag == Tag.DELETE:
                 edits[row].append(Edit(span.start, span.end, ""))
@@ -101,6 +108,13 @@ def _edits(model: Model, readings: list[Reading], may_add: bool) -> list[list[Ed
     return edits
 
 
+def _is_informal(reading: Reading, lexicon: Lexicon) -> bool:
+    """A finished sentence of ordinary words is standard, whatever else may be said of it."""
+    flagged = bare(tuple(compress(reading.words, reading.errors > 0.5)))
+    odd = (w == "i" or w in lexicon.abbreviations or is_non_word(w, lexicon) for w in flagged)
+    return any(odd) or bool(_SLOPPY.search("".join(reading.words)))
+
+
 def _flagged(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Tag, Span]]:
     for at in (reading.errors > 0.5).nonzero()[0].tolist():
         tag = Tag(1 + int(reading.tags[at, 1:].argmax()))
@@ -108,11 +122,11 @@ def _flagged(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Tag, Span]]:
         core = word.strip().lower()
         if tag == Tag.INSERT or not word:
             yield Tag.INSERT, Span(reading, at, at)
-        elif _KEPT.search(word):
+        elif _KEPT.search(word) or "-" in reading.words[max(at - 1, 0) : at + 2]:
             continue
         elif tag == Tag.REPLACE:
             given = [f" {meaning}" for meaning in lexicon.abbreviations.get(core, ())]
-            given = given or ([] if core in lexicon else respellings(" " + core, lexicon))
+            given = given or ([" " + core] if core in lexicon else respellings(" " + core, lexicon))
             given += [" " + text[1].upper() + text[2:] for text in given]
             yield tag, Span(reading, at, at + 1, given)
         elif not letters(core) or lexicon.abbreviations.get(core) == []:
@@ -127,7 +141,8 @@ def _rescored(old: str, text: str, score: float, sure: float, lexicon: Lexicon) 
     core = letters(old)
     if core and not stands_for:
         last = letters("".join(new[-1:]))
-        alike = core.isalpha() and last[:1] == core[0] and new[-1] in lexicon
+        odd = core.isalpha() and lexicon.count(old) < _RARE
+        alike = odd and last[:1] == core[0] and new[-1] in lexicon
         alike = alike and 3 * LCSseq.similarity(core, last) >= 2 * len(core)
         if last != core and not alike:
             return -math.inf

@@ -15,7 +15,7 @@ PRIOR = {"bias": 1.0, "flag": 0.8, "written": 1.0, "left": -4.0, "near": -1.0, "
 PRIOR["house_style"] = 2.0
 
 
-LATER_FEATURES = ("left", "left_logit", "near", "elsewhere", "other_errors")
+LATER_FEATURES = ("left", "left_logit", "near", "elsewhere", "other_errors", "mended")
 # Verifying costs an encoder pass, and seldom lifts a fix from under this share of the threshold.
 _HOPELESS = 0.5
 
@@ -64,6 +64,7 @@ def _later_features(candidate: Candidate) -> dict[str, float]:
         - before[near].sum()
         - before[max(end, start + 1) : end + 2].sum(),
         "elsewhere": max(min(after.sum() - left - outside, 1), -1),
+        "mended": max(min(before.sum() - after.sum(), 1), 0),
         "other_errors": math.log1p(max(after.sum() - left, 0)),
     }
     return {name: float(value) for name, value in features.items()}
@@ -77,6 +78,7 @@ def first_features(candidate: Candidate, lexicon: Lexicon) -> dict[str, float]:
         "bias": 1.0,
         f"kind:{candidate.kind}": 1.0,
         "flag": _logit(candidate.flag),
+        "early": candidate.before.early,
         # A writer who errs elsewhere is likelier to err here.
         "flags_afar": min(errors[: max(start - 3, 0)].sum() + errors[end + 3 :].sum(), 2),
     }
@@ -100,6 +102,8 @@ def first_features(candidate: Candidate, lexicon: Lexicon) -> dict[str, float]:
         features["house_style"] = candidate.house_style
         far = candidate.kind is Kind.REPLACE and change.distance > 1 and not candidate.house_style
         features["far"] = far
+        if lexicon.technical and not candidate.house_style:
+            features["technical"] = min(lexicon.count_technical(change.words), 3) / 3
         features["non_word"] = is_non_word(change.old_text, lexicon)
     return {name: float(value) for name, value in features.items()}
 

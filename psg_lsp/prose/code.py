@@ -1,17 +1,20 @@
 """Finds the comments and docstrings of a program with tree-sitter."""
 
 import re
+import time
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Point, Tree
 
+from psg_lsp.errors import PsgError
 from psg_lsp.prose.builder import Builder, mask
 from psg_lsp.prose.comments import read_comments
 from psg_lsp.text import PLACEHOLDER, Edit, apply_edits
 
 _COMMENTS = ("comment", "line_comment", "block_comment")
+_PATIENCE, _SLOWEST = 2, 200_000  # Seconds of CPU, and bytes for each further second.
 _INLINE_TAG = re.compile(r"\{@[^{}]{0,300}\}")  # Of Javadoc and JSDoc. It may span lines.
 _LEADERS = re.compile(r"\A(?:#+:?|//+[!<]*|/\*+[!<]*)|(?<=\n)[ \t]*\*+(?!\S)|\*+/\Z")
 
@@ -19,7 +22,7 @@ _LEADERS = re.compile(r"\A(?:#+:?|//+[!<]*|/\*+[!<]*)|(?<=\n)[ \t]*\*+(?!\S)|\*+
 def read(out: Builder, grammar: str) -> None:
     source = out.source
     # One byte a character, so that the tree's offsets are the source's.
-    tree = Parser(_grammar(grammar)).parse(source.encode("ascii", "replace"))
+    tree = _parse(source.encode("ascii", "replace"), grammar)
     found = set()
     # A query would be shorter, but takes quadratic time on some broken programs.
     waiting = [tree.root_node]
@@ -67,6 +70,21 @@ def read(out: Builder, grammar: str) -> None:
         out.source = apply_edits(out.source, _subjects(out.source, groups))
     for start, end in groups:
         read_comments(out, start, end)
+
+
+def _parse(source: bytes, grammar: str) -> Tree:
+    """The parser takes quadratic time over thousands of comment lines in a row, and over some
+    broken programs. So it is fed only for a while.
+    """
+    deadline = time.thread_time() + _PATIENCE + len(source) / _SLOWEST
+
+    def feed(at: int, _point: Point) -> bytes:
+        return source[at : at + 256] if time.thread_time() < deadline else b""
+
+    tree = Parser(_grammar(grammar)).parse(feed)
+    if time.thread_time() >= deadline:
+        raise PsgError("not checked: the program takes too long to parse")
+    return tree
 
 
 def _docstring(owner: Node) -> list[Node]:

@@ -12,6 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from random import Random
 
+from psg_lsp.errors import PsgError
 from psg_lsp.prose.edits import to_source
 from psg_lsp.prose.formats import FORMATS, extract, format_named
 from psg_lsp.text import Edit
@@ -23,7 +24,7 @@ MARKS = [
     "\r\n",
 ]
 WORDS = ["the ", "cat", "It is. ", "a", "1", "psg: off", "psg: skip-line", "\n  ", "\n    "]
-SLOW = 1  # Seconds of CPU for one input, of 40,000 characters at most.
+SLOW = 1  # Seconds of CPU for one input, of 40,000 characters at most. Programs may take 2 more.
 
 
 def fragments(form):
@@ -51,7 +52,10 @@ def document(cases, names, random):
 
 
 def check(source, form, random):
-    sentences = extract(source, form).sentences
+    try:
+        sentences = extract(source, form).sentences
+    except PsgError:
+        return  # A clear refusal.
     blocks = list({id(sentence.block): sentence.block for sentence in sentences}.values())
     for sentence in sentences:
         assert 0 <= sentence.span[0] < sentence.span[1] <= len(source), "a span is outside"
@@ -79,7 +83,7 @@ def fuzz(form, seconds, seed):
     signal.signal(signal.SIGVTALRM, too_slow)
     while time.process_time() < end:
         source, count = document(cases, names, random), count + 1
-        signal.setitimer(signal.ITIMER_VIRTUAL, SLOW)
+        signal.setitimer(signal.ITIMER_VIRTUAL, SLOW + 2 * form.is_code)
         try:
             check(source, form, random)
         except Exception as error:

@@ -21,6 +21,7 @@ def test_standard_text_and_other_languages_stay():
     text = (
         "The committee met on 2 March to discuss the budget for the coming\n"
         "year, and it approved all 4 proposals.\n\n"
+        "By default the on-going work on typed lists opens up all new paths and we like it.\n\n"
         "Nous avons reçu votre message et nous vous répondrons demain\n"
     )
     assert normalized(text) == text

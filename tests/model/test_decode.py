@@ -19,6 +19,8 @@ class Chain:
         tokens = np.hstack([np.argsort(-scores)[:, :BEAM], inputs[-1]])
         return [inputs[1], tokens, np.take_along_axis(scores, tokens, 1)]
 
+    join = staticmethod(np.concatenate)
+
     def fetch(self, result):
         return result
 
@@ -33,7 +35,7 @@ def test_the_search_agrees_with_an_exhaustive_one_and_scores_what_it_is_given():
     likely = {
         tokens: log_probability(tokens) for tokens in every if log_probability(tokens) >= UNLIKELY
     }
-    search = Search(BEAM, 10, floor=UNLIKELY)
+    search = Search(BEAM, 10, floor=UNLIKELY, rows=3)
     free, guided = decode(Chain(), np.zeros(2), [], [[], [(4, 4, 3)]], search)
     assert free == pytest.approx(likely)
     assert guided == pytest.approx(likely | {(4, 4, 3): log_probability((4, 4, 3))})

@@ -1,5 +1,6 @@
 import pytest
 
+from psg_lsp.errors import PsgError
 from psg_lsp.prose.formats import find_format
 from tests.helpers import prose
 
@@ -149,3 +150,9 @@ def test_switches_in_programs_and_not_in_examples():
 )
 def test_formats_are_found_by_any_name(path, language_id, name):
     assert find_format(path, language_id).name == name
+
+
+def test_a_program_that_outlasts_the_parsers_time_is_refused(monkeypatch):
+    monkeypatch.setattr("psg_lsp.prose.code._PATIENCE", -1)
+    with pytest.raises(PsgError, match="takes too long to parse"):
+        prose("# A comment.\n", "python")

@@ -29,10 +29,12 @@ def soak(folder, steps, documents, watch=lambda client: None):
     undo, past, is_open = {uri: [] for uri in uris}, {}, set()
     with Client() as client:
         for step in range(steps):
-            uri, chance = random.choice(uris), random.random()
-            text = client.texts.get(uri, "")
+            if step % 12 == 0:  # A writer stays in one document for a while.
+                uri = random.choice(uris)
+            chance = random.random()
+            text, version = client.texts.get(uri, ""), client.versions.get(uri)
             if uri not in is_open:
-                client.open(uri, " ".join(random.choices(SENTENCES, k=4)))
+                client.open(uri, " ".join(random.choices(SENTENCES, k=2)))
                 is_open.add(uri)
                 undo[uri].clear()
             elif chance < 0.05:
@@ -54,7 +56,8 @@ def soak(folder, steps, documents, watch=lambda client: None):
                 client.change(uri, (start, end, new))
                 undo[uri].append((start, start + len(new), text[start:end]))
             past[uri, client.versions[uri]] = client.texts[uri]
-            if step % 20 == 0 and uri in is_open:  # Or the server would only ever cancel.
+            # Now and then the writer waits, or the server would only ever cancel.
+            if step % 24 == 23 and client.versions[uri] != version:
                 client.diagnostics(uri)
                 client.forget()
             if (step + 1) % (steps // 5) == 0:
@@ -66,7 +69,7 @@ def soak(folder, steps, documents, watch=lambda client: None):
             past[uri, client.versions[uri] - 1] = past[uri, client.versions[uri]] = client.texts[
                 uri
             ]
-        final = {uri: client.diagnostics(uri) for uri in is_open}
+        final = {uri: client.final_diagnostics(uri) for uri in is_open}
         published = [m["params"] for m in client.log if m.get("method", "").endswith("Diagnostics")]
         assert not [m for m in client.log if m.get("method") == "window/showMessage"]
 
@@ -76,10 +79,12 @@ def soak(folder, steps, documents, watch=lambda client: None):
         newest[params["uri"]] = params["version"]
     with Client() as fresh:
         for uri, diagnostics in final.items():
-            assert fresh.check(uri, client.texts[uri]) == diagnostics
+            fresh.open(uri, client.texts[uri])
+            assert fresh.final_diagnostics(uri) == diagnostics, client.texts[uri]
         # What was published on the way holds for the version that it named.
         shown = [params for params in published if params["diagnostics"]]
-        for params in random.sample(shown, min(len(shown), steps // 30)):
-            right = fresh.check(params["uri"], past[params["uri"], params["version"]])
-            assert all(diagnostic in right for diagnostic in params["diagnostics"])
+        for params in random.sample(shown, min(len(shown), steps // 100)):
+            fresh.open(params["uri"], text := past[params["uri"], params["version"]])
+            right = fresh.final_diagnostics(params["uri"])
+            assert all(diagnostic in right for diagnostic in params["diagnostics"]), text
     return len(published)

@@ -104,7 +104,7 @@ def test_beam_search_agrees_with_exhaustive_search():
     ids = torch.tensor([[BEGIN, 3, 4, 4, END], [BEGIN, 4, END, PAD, PAD]])
 
     class Backend:
-        fetch = staticmethod(np.asarray)
+        fetch, join = staticmethod(np.asarray), staticmethod(torch.cat)
 
         def run(self, stage, *inputs):
             return getattr(network, stage)(*map(torch.as_tensor, inputs))
