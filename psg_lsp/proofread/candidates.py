@@ -121,7 +121,7 @@ def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, f
         if wrong[at] >= (_LEAST_FLAG if word in lexicon.house_style else FLAGGED) or (
             wrong[at] >= rare and is_non_word(word, lexicon)
         ):
-            given = respellings(word, lexicon)
+            given = list(respellings(word, lexicon))
             if wrong[at] < _UNSUSPECTED:  # Scoring the far ones would be wasted.
                 given = [text for text in given if OSA.distance(text, word) <= 1]
             given = [*given, *lexicon.house_style.get(word, ())]
@@ -143,10 +143,10 @@ def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, f
 
 
 @lru_cache(maxsize=1 << 12)
-def respellings(word: str, lexicon: Lexicon) -> list[str]:
+def respellings(word: str, lexicon: Lexicon) -> tuple[str, ...]:
     core = word.strip().lower()
     if not core.replace("'", "").isalpha() or len(core) > 30:
-        return []
+        return ()
     if core in lexicon:
         near = [other for other in lexicon.near(core, 1, 4) if len(core) > 3]
         common = [
@@ -159,7 +159,7 @@ def respellings(word: str, lexicon: Lexicon) -> list[str]:
             found = lexicon.near(core, 3, 4)
         halves = [(core[:cut], core[cut:]) for cut in range(1, len(core))]
         found += [" ".join(pair) for pair in halves if min(map(lexicon.count, pair)) > 100]
-    return [match_case(other, word) for other in found]
+    return tuple(match_case(other, word) for other in found)
 
 
 def _candidate(

@@ -126,7 +126,9 @@ def _flagged(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Tag, Span]]:
             continue
         elif tag == Tag.REPLACE:
             given = [f" {meaning}" for meaning in lexicon.abbreviations.get(core, ())]
-            given = given or ([" " + core] if core in lexicon else respellings(" " + core, lexicon))
+            given = given or (
+                [" " + core] if core in lexicon else [*respellings(" " + core, lexicon)]
+            )
             given += [" " + text[1].upper() + text[2:] for text in given]
             yield tag, Span(reading, at, at + 1, given)
         elif not letters(core) or lexicon.abbreviations.get(core) == []:

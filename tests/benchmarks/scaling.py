@@ -78,9 +78,9 @@ def parse(form, size):
     while len(text) < size:
         text += "\n".join(document(form.name, random) for _ in range(20))
     extract(text[:999], form)
-    began = time.perf_counter()
+    began = time.process_time()
     extract(text, form)
-    return f"{1000 * (time.perf_counter() - began):.0f} ms"
+    return f"{1000 * (time.process_time() - began):.0f} ms"
 
 
 if __name__ == "__main__":

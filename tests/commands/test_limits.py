@@ -82,3 +82,9 @@ def test_a_kill_during_fix_leaves_the_file_whole(tmp_path, moment):
     )
     assert subprocess.run([sys.executable, "-B", "-c", program, moment, file]).returncode == -9
     assert file.read_text() == SLIP
+
+
+def test_a_word_that_recurs_costs_no_more_each_time():
+    messages = "".join(f"see u at {number} tomorrw\n" for number in range(100, 140))
+    done = psg_lsp("normalize", stdin=messages.encode(), **capped())
+    assert done.stdout.decode().count("tomorrow") == 40
