@@ -156,3 +156,8 @@ def test_a_program_that_outlasts_the_parsers_time_is_refused(monkeypatch):
     monkeypatch.setattr("psg_lsp.prose.code._PATIENCE", -1)
     with pytest.raises(PsgError, match="takes too long to parse"):
         prose("# A comment.\n", "python")
+
+
+def test_orgs_inline_source_and_export_snippets_are_placeholders():
+    text = "Run src_sh{ls teh} and @@html:<b>@@ now."
+    assert prose(text, "org").texts == ["Run \ufffc and \ufffc now."]
