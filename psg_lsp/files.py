@@ -67,3 +67,12 @@ def _overwrite(path: Path, content: bytes) -> None:
         # One write covers all the old text, so a kill before the truncation leaves only blanks.
         file.write(content.ljust(path.stat().st_size))
         file.truncate(len(content))
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does. None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -15,7 +15,7 @@ from pathspec import GitIgnoreSpec
 from platformdirs import user_config_path
 
 from psg_lsp.errors import PsgError
-from psg_lsp.files import read_text
+from psg_lsp.files import read_text, stamp
 from psg_lsp.model.folder import MANIFEST
 from psg_lsp.proofread.engine import Engine, Findings, Mode, open_engine
 from psg_lsp.proofread.ignores import Ignores, dictionary_word
@@ -90,9 +90,9 @@ def configure(path: Path | None, form: Format | None, editor: Table, flags: Tabl
 
     folders = {user_folder(), lists_folder(root)}
     words = frozenset(word.lower() for word in settings.words).union(
-        *(_entries(folder / DICTIONARY, _stamp(folder / DICTIONARY)) for folder in folders)
+        *(_entries(folder / DICTIONARY, stamp(folder / DICTIONARY)) for folder in folders)
     )
-    keys = frozenset[str]().union(*(_entries(f / IGNORED, _stamp(f / IGNORED)) for f in folders))
+    keys = frozenset[str]().union(*(_entries(f / IGNORED, stamp(f / IGNORED)) for f in folders))
     return Config(
         settings,
         root,
@@ -100,7 +100,7 @@ def configure(path: Path | None, form: Format | None, editor: Table, flags: Tabl
         Ignores(frozenset(map(Kind, settings.disable)), words, keys),
         matches(settings.exclude, relative),
         from_project and "model" not in flags,
-        _stamp(Path(settings.model, MANIFEST)) if settings.model else None,
+        stamp(Path(settings.model, MANIFEST)) if settings.model else None,
     )
 
 
@@ -121,23 +121,15 @@ def _find_project(path: Path) -> tuple[Path, Path | None, list[Table]]:
     root = None
     for folder in path.parents:
         for file in (folder / CONFIG, folder / "pyproject.toml"):
-            if (stamp := _stamp(file)) and (tables := _tables(file, stamp)):
+            if (version := stamp(file)) and (tables := _tables(file, version)):
                 return folder, file, tables
         if root is None and any(os.path.exists(folder / mark) for mark in (".git", ".psg")):
             root = folder
     return root or path.parent, None, []
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
-
-
 @lru_cache(maxsize=256)
-def _tables(file: Path, _stamp: object) -> list[Table]:
+def _tables(file: Path, _version: object) -> list[Table]:
     """The file's main table, then its overrides. None, for a pyproject.toml without [tool.psg]."""
     text = read_text(file).removeprefix("\ufeff")
     if file.name != CONFIG and "psg" not in text:
@@ -167,8 +159,8 @@ def _tables(file: Path, _stamp: object) -> list[Table]:
 
 
 @lru_cache(maxsize=256)
-def _entries(file: Path, stamp: object) -> frozenset[str]:
+def _entries(file: Path, version: object) -> frozenset[str]:
     """The first word of each line, in lower case. "#" opens a comment."""
-    text = read_text(file).removeprefix("\ufeff").replace("\u2019", "'") if stamp else ""
+    text = read_text(file).removeprefix("\ufeff").replace("\u2019", "'") if version else ""
     rows = (line.partition("#")[0].split() for line in text.lower().splitlines())
     return frozenset(row[0] for row in rows if row)

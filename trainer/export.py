@@ -15,21 +15,21 @@ from torch.export import Dim
 from torch.onnx.ops import symbolic, symbolic_multi_out
 
 from psg_lsp.model.network import Network
-from psg_lsp.model.onnx_backend import TABLE_ZERO
 from psg_lsp.model.recurrent import RecurrentNetwork
-from psg_lsp.model.shape import AnyShape, RecurrentShape, Shape
+from psg_lsp.model.shape import COMMON, AnyShape, RecurrentShape, Shape
+from psg_lsp.model.table import COMMON_ROWS, TABLE_ZERO
 from psg_lsp.model.weights import TABLE
 
-_UNIT = 1 / 127
 _ROWS, _BOTH = {0: Dim.DYNAMIC}, {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
 _Examples = dict[str, list[tuple[Tensor, Any]]]  # By stage: each input, and its axes that vary.
 
 
 def _rows_to_bytes(x: Tensor, zero: Tensor) -> tuple[Tensor, Tensor]:
     """Each row gets its own scale, so no row depends on the others of its batch."""
-    size = x.abs().amax(-1, keepdim=True) + 1e-9
-    inputs = (x / size, torch.tensor(_UNIT), zero)
-    return symbolic("QuantizeLinear", inputs, dtype=zero.dtype, shape=x.shape), size
+    scales = torch.maximum(x.amax(1), 1e-9 - x.amin(1)) / 127
+    inputs = (x, scales, zero.expand(x.shape[0]))
+    rows = symbolic("QuantizeLinear", inputs, {"axis": 0}, dtype=zero.dtype, shape=x.shape)
+    return rows, scales[:, None]
 
 
 class _IntegerLinear(nn.Module):
@@ -42,21 +42,24 @@ class _IntegerLinear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         zero = torch.tensor(128, dtype=torch.uint8)
-        rows, size = _rows_to_bytes(x * self.balance, zero)
+        rows, scales = _rows_to_bytes(x.flatten(0, -2) * self.balance, zero)
         product = symbolic(
             "com.microsoft::MatMulIntegerToFloat",
-            (rows, self.weight, torch.tensor(_UNIT), self.scale, zero),
+            (rows, self.weight, torch.tensor(1.0), self.scale, zero),
             dtype=x.dtype,
-            shape=(*x.shape[:-1], len(self.scale)),
+            shape=(rows.shape[0], len(self.scale)),
             version=1,
         )
-        return product * size + self.bias
+        return (product * scales).unflatten(0, x.shape[:-1]) + self.bias
 
 
 class _IntegerVocabulary(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.weight = nn.Buffer(torch.empty(shape.vocabulary, shape.width, dtype=torch.uint8))
+        self.common = nn.Buffer(
+            self.weight[:COMMON].clone()
+        )  # A graph would copy a slice.
         self.scale = nn.Buffer(torch.empty(shape.vocabulary))
 
     def forward(self, ids: Tensor) -> Tensor:
@@ -65,11 +68,11 @@ class _IntegerVocabulary(nn.Module):
 
     def score(self, x: Tensor, count: int) -> Tensor:
         # With the table on the left, the kernel reads it in place and keeps no second copy.
-        rows, size = _rows_to_bytes(x, torch.tensor(0, dtype=torch.int8))
-        inputs = (self.weight[:count], rows.T, torch.tensor(TABLE_ZERO, dtype=torch.uint8))
+        rows, scales = _rows_to_bytes(x, torch.tensor(0, dtype=torch.int8))
+        inputs = (self.common, rows.T, torch.tensor(TABLE_ZERO, dtype=torch.uint8))
         shape = (count, x.shape[0])
         product = symbolic("MatMulInteger", inputs, dtype=torch.int32, shape=shape)
-        return product.float().T * self.scale[:count] * (size * _UNIT)
+        return product.float().T * self.scale[:count] * scales
 
 
 class _Lstm(nn.Module):
@@ -194,15 +197,16 @@ def _take_out_weights(graph: onnx.GraphProto, weights: set[str]) -> list[str]:
     needed = []
     for tensor in list(graph.initializer):
         tensor.name = tensor.name.removeprefix("network.")
-        if tensor.name not in used or tensor.name == TABLE:
+        shared = tensor.name in (TABLE, COMMON_ROWS)
+        if tensor.name not in used or shared:
             graph.initializer.remove(tensor)
         elif tensor.name in weights:
             tensor.ClearField("raw_data")
             tensor.data_location = onnx.TensorProto.EXTERNAL
             tensor.external_data.add(key="location", value="supplied-at-load")
             needed.append(tensor.name)
-        if tensor.name == TABLE and TABLE in used:
+        if shared and tensor.name in used:
             graph.input.append(
-                onnx.helper.make_tensor_value_info(TABLE, tensor.data_type, tensor.dims)
+                onnx.helper.make_tensor_value_info(tensor.name, tensor.data_type, tensor.dims)
             )
     return needed

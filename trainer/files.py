@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from psg_lsp.errors import PsgError
+from psg_lsp.model.tokenizer import PROOFREAD, Task
 from psg_lsp.text import Edit
 
 OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -21,7 +22,8 @@ class Pair(NamedTuple):
     target: str
     commit: str = ""  # Where the pair came from, if the file says.
     document: str = ""
-    edits: tuple[Edit, ...] | None = None  # For an informal source: the way back, word by word.
+    edits: tuple[Edit, ...] = ()  # The way to the target, where a diff would find another.
+    task: Task = PROOFREAD
 
 
 @contextmanager

@@ -14,7 +14,9 @@ from psg_lsp.model.shape import AnyShape, Shape
 from psg_lsp.model.tokenizer import PieceTokenizer, Tokenizer, WordTokenizer
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
-FORMAT = 2  # Format 1 is the same, with no recurrent networks, shorthand or screen.
+# In format 2, `step.onnx` takes the token table as one input. Format 1 also has no recurrent
+# networks, shorthand or screen, and scores the whole vocabulary.
+FORMAT = 3
 MANIFEST, WEIGHTS, TOKENIZER = "manifest.json", "weights.safetensors", "tokenizer.json"
 PIECES, LEXICON, CARD = "tokenizer.model", "lexicon.json", "README.md"
 RECORD = "training.json"  # The losses and the precision-recall curve. Only reports read it.

@@ -1,6 +1,7 @@
 """A model's word list: what is a word, what lies near a non-word, and how words inflect."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
@@ -12,9 +13,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 NOUN, VERB, ADJECTIVE = "NVJ"
-BASE, S_FORM, ING_FORM, PAST, PARTICIPLE = range(
-    5
-)  # The slots of a verb; a noun has the first two.
+# The slots of a verb. A noun has the first two.
+BASE, S_FORM, ING_FORM, PAST, PARTICIPLE = range(5)
+_START = re.compile(r"[ /]([^ /]{1,3})")
 
 
 class Family(NamedTuple):
@@ -52,8 +53,10 @@ class Lexicon:
         return self.counts.get(word.lower(), 0)
 
     def families(self, word: str) -> list[Family]:
-        lines = (line.split() for line in self._lines_by_form.get(word.lower(), ()))
-        return [Family(part, [slot.split("/") for slot in slots]) for part, *slots in lines]
+        word = word.lower()
+        lines = (line.split() for line in self._lines_by_start.get(word[:3], ()) if word in line)
+        found = (Family(part, [slot.split("/") for slot in slots]) for part, *slots in lines)
+        return [family for family in found if family.slots_of(word)]
 
     def forms(self, word: str) -> list[str]:
         """The other inflections of `word`."""
@@ -92,9 +95,10 @@ class Lexicon:
         return words
 
     @cached_property
-    def _lines_by_form(self) -> dict[str, tuple[str, ...]]:
-        lines: dict[str, tuple[str, ...]] = {}
+    def _lines_by_start(self) -> dict[str, list[str]]:
+        """By the first three letters of each form. An index of whole forms would take 15 MB."""
+        lines = defaultdict(list)
         for line in self.inflections:
-            for form in set(line[2:].replace("/", " ").split()):
-                lines[form] = (*lines.get(form, ()), line)
+            for start in set(_START.findall(line)):
+                lines[start].append(line)
         return lines

@@ -9,11 +9,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from psg_lsp.model.diff import Tag
-from psg_lsp.model.shape import BEAM, Shape
+from psg_lsp.model.shape import BEAM, COMMON, Shape
 from psg_lsp.model.tokenizer import END, PAD
 
 REACH = 6  # The decoder tells positions apart up to this far from the span's start.
-COMMON = 12288  # Tokens are numbered by frequency. In serving, the rest are only scored if wanted.
 COPY_GAIN = 8.0  # Lets a gate of ordinary size outvote the vocabulary's logits.
 
 

@@ -10,10 +10,9 @@ import numpy as np
 import onnxruntime as ort
 
 from psg_lsp.model.folder import WEIGHTS, Manifest, reading
-from psg_lsp.model.shape import Shape
-from psg_lsp.model.weights import LARGEST, TABLE, Array, load_weights
-
-TABLE_ZERO = LARGEST + 1  # The kernels want the token table unsigned.
+from psg_lsp.model.shape import COMMON, Shape
+from psg_lsp.model.table import Table
+from psg_lsp.model.weights import Array, load_weights
 
 
 @cache
@@ -27,7 +26,7 @@ def _set_up_runtime() -> None:
 
 class OnnxBackend:
     device = "cpu"
-    batch_tokens = 400  # Larger batches fall out of the cache and run no faster.
+    batch_tokens = 256  # Larger batches take more memory, and run no faster.
     # A batch to each core is faster than all cores on one batch. Two still speed a lone sentence.
     threads = min(
         len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, 8
@@ -38,11 +37,9 @@ class OnnxBackend:
         # Opening a stage holds its weights three times over, so that comes before all else.
         self._sessions = {s: self._open(folder, manifest, s) for s in manifest.graph_weights}
         self._table = None
-        if isinstance(manifest.shape, Shape):
-            with reading(folder / WEIGHTS):
-                table = load_weights(folder / WEIGHTS, [TABLE])[TABLE]
-            table += TABLE_ZERO
-            self._table = ort.OrtValue.ortvalue_from_numpy(table.view(np.uint8))
+        if isinstance(shape := manifest.shape, Shape):
+            scored = COMMON if manifest.format > 1 else shape.vocabulary
+            self._table = Table(folder / WEIGHTS, shape, scored)
         self._inputs = {
             stage: [argument.name for argument in session.get_inputs()]
             for stage, session in self._sessions.items()
@@ -64,8 +61,13 @@ class OnnxBackend:
             return ort.InferenceSession(graph.read_bytes(), options, ["CPUExecutionProvider"])
 
     def run(self, stage: str, *inputs: Any) -> list[Any]:
-        # A graph that needs the token table takes it as a last input, so all share one copy.
-        feed = dict(zip(self._inputs[stage], (*inputs, self._table), strict=False))
+        names = self._inputs[stage]
+        feed = dict(zip(names, inputs, strict=False))
+        # The token table comes in as the last inputs, so that all graphs share one copy.
+        if self._table and (last := names[len(inputs) :]):
+            for ids in (given for given in inputs if given.dtype == np.int64):
+                self._table.prepare(ids)
+            feed |= {name: self._table.inputs[name] for name in last}
         return list(self._sessions[stage].run(None, feed))
 
     def stack(self, states: list[Any], length: int) -> Any:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 BEAM = 4  # How many continuations a step of the span decoder offers.
+COMMON = 12288  # Tokens are numbered by frequency. In serving, the rest are only scored if wanted.
 LONGEST_SPAN = 10  # Tokens that it writes, with the end token.
 
 

@@ -6,7 +6,7 @@ and as `m:low` (two more). `m:low` may end early: the rows past its end have fou
 every eighth integer from -60 to 60. All other tensors are float32.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -39,21 +39,28 @@ def load_weights(path: Path, names: Iterable[str] | None = None) -> dict[str, Ar
     with safe_open(path, "numpy") as file:
         stored = set(file.keys())
         return {
-            name: file.get_tensor(name)
-            if name in stored
-            else _matrix(*(file.get_tensor(f"{name}:{part}") for part in ("shape", "high", "low")))
+            name: file.get_tensor(name) if name in stored else _matrix(file, name)
             for name in ({key.partition(":")[0] for key in stored} if names is None else names)
         }
 
 
-def _matrix(shape: Array, high: Array, low: Array) -> Array:
-    values, fine = _unpack(high, 4), _unpack(low, 2)
+def load_rows(path: Path, name: str, stretches: Iterable[range]) -> Iterator[Array]:
+    """Stretches of one matrix's rows."""
+    with safe_open(path, "numpy") as file:
+        yield from (_matrix(file, name, rows) for rows in stretches)
+
+
+def _matrix(file: Any, name: str, rows: range | None = None) -> Array:
+    height, width = file.get_tensor(f"{name}:shape").tolist()
+    start, stop = (rows.start * width, rows.stop * width) if rows else (0, height * width)
+    values = _unpack(file.get_slice(f"{name}:high"), 4, start, stop)
+    fine = _unpack(file.get_slice(f"{name}:low"), 2, start, stop)
     values *= 8
     values -= 60
     fine *= 2
     fine -= 3
     values[: len(fine)] += fine
-    return values.reshape(shape)
+    return values.reshape(-1, width)
 
 
 def _pack(codes: Array, bits: int) -> Array:
@@ -62,9 +69,14 @@ def _pack(codes: Array, bits: int) -> Array:
     return np.asarray(sum(stretch << (bits * at) for at, stretch in enumerate(stretches)))
 
 
-def _unpack(packed: Array, bits: int) -> Array:
-    stretches = np.empty((8 // bits, len(packed)), np.uint8)
-    for at, stretch in enumerate(stretches):
-        np.right_shift(packed, bits * at, out=stretch)
-        stretch &= (1 << bits) - 1
-    return stretches.ravel().view(np.int8)
+def _unpack(packed: Any, bits: int, start: int, stop: int) -> Array:
+    """The codes from `start` to `stop`, as far as there are any."""
+    (size,) = packed.get_shape()
+    codes = np.empty(max(min(stop, size * 8 // bits) - start, 0), np.uint8)
+    for at in range(8 // bits):
+        first, last = max(start, at * size), min(stop, (at + 1) * size)
+        if first < last:
+            stretch = packed[first - at * size : last - at * size]
+            np.right_shift(stretch, bits * at, out=codes[first - start : last - start])
+    codes &= (1 << bits) - 1
+    return codes.view(np.int8)

@@ -9,6 +9,7 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
+from psg_lsp.files import stamp
 from psg_lsp.model.folder import MANIFEST, find_model, read_manifest
 from psg_lsp.model.model import Model
 from psg_lsp.model.rewriter import Rewriter
@@ -97,8 +98,7 @@ class Engine:
 def open_engine(model: str | None, device: str, *, download: bool = True) -> Engine:
     """The engine for a model's name. It is kept, until the model is trained anew."""
     folder = _find(model, download)
-    manifest = folder / MANIFEST
-    return _open(folder, device, manifest.stat().st_mtime_ns if manifest.is_file() else 0)
+    return _open(folder, device, stamp(folder / MANIFEST))
 
 
 @lru_cache
@@ -107,7 +107,7 @@ def _find(model: str | None, download: bool) -> Path:
 
 
 @lru_cache(maxsize=3)
-def _open(folder: Path, device: str, _stamp: int) -> Engine:
+def _open(folder: Path, device: str, _version: object) -> Engine:
     kind = Model if isinstance(read_manifest(folder).shape, Shape) else Rewriter
     model = kind(folder, device)
     # Unpacking the weights frees some 50 MB, which glibc keeps unless it is asked.

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from psg_lsp.proofread.kinds import Kind
+from psg_lsp.model.diff import tag_of
+from psg_lsp.proofread.kinds import PLAIN, Kind
 from psg_lsp.text import Edit
 
 
@@ -15,6 +16,11 @@ class Finding:
     score: float
     alternatives: tuple[Edit, ...] = ()
     has_fix: bool = True  # If not, `edit` only says where, and puts back what it takes.
+
+    @classmethod
+    def plain(cls, edit: Edit, score: float) -> "Finding":
+        """Of no known kind."""
+        return cls(edit, PLAIN[tag_of(edit)], score)
 
     def moved(self, by: int) -> "Finding":
         others = tuple(edit.moved(by) for edit in self.alternatives)

@@ -11,7 +11,7 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
-from psg_lsp.model.diff import Tag, diff_words, tag_of
+from psg_lsp.model.diff import Tag, diff_words
 from psg_lsp.model.rewriter import Rewriter, Written
 from psg_lsp.model.weights import Array
 from psg_lsp.model.words import Words, sentence_words
@@ -35,7 +35,7 @@ def correct(model: Rewriter, sentences: Sequence[str], threshold: float) -> list
             score = 1 / (1 + math.exp(written.given - written.score))
             for edit in edits if score >= threshold else ():
                 if _is_safe(model, Change(window.words, edit)):
-                    window.findings.append(Finding(edit, PLAIN[tag_of(edit)], score))
+                    window.findings.append(Finding.plain(edit, score))
         return joined(parts, len(sentences))
 
     tags = [word_tags(model, window.words, rows) for window, rows in _tagged(model, parts)]
@@ -50,7 +50,7 @@ def normalize(model: Rewriter, sentences: Sequence[str]) -> list[list[Finding]]:
     """All that the decoder changes, whatever the tags say."""
     parts = _windows(model, sentences)
     for window, (edits, _) in zip(parts, _write(model, parts), strict=True):
-        window.findings += [Finding(edit, PLAIN[tag_of(edit)], 1) for edit in edits]
+        window.findings += [Finding.plain(edit, 1) for edit in edits]
     return joined(parts, len(sentences))
 
 
@@ -129,7 +129,7 @@ def _findings(words: Words, tags: Array, edits: list[Edit], threshold: float) ->
         score = float(errors[run].max())
         fixes = [e for e in edits if e.start <= run[-1] and run[0] < max(e.end, e.start + 1)]
         edits = [edit for edit in edits if edit not in fixes]
-        yield from (Finding(edit, PLAIN[tag_of(edit)], score) for edit in fixes)
+        yield from (Finding.plain(edit, score) for edit in fixes)
         start, end = min(run[0], len(words) - 1), min(run[-1] + 1, len(words))
         if not fixes and PLACEHOLDER not in (text := "".join(words[start:end])):
             tag = Tag(1 + tags[run, 1:].sum(0).argmax())

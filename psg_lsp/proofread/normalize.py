@@ -12,15 +12,15 @@ from itertools import accumulate, compress
 from rapidfuzz.distance import LCSseq
 
 from psg_lsp.errors import PsgError
-from psg_lsp.model.diff import Tag, tag_of
+from psg_lsp.model.diff import Tag
 from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.model import Model, Reading, Span
+from psg_lsp.model.tokenizer import NORMALIZE
 from psg_lsp.model.words import Words, sentence_words, split_words
 from psg_lsp.proofread import english
 from psg_lsp.proofread.candidates import is_non_word, respellings
 from psg_lsp.proofread.change import bare, letters
 from psg_lsp.proofread.finding import Finding
-from psg_lsp.proofread.kinds import PLAIN
 from psg_lsp.proofread.language import is_english
 from psg_lsp.proofread.windows import joined, windows
 from psg_lsp.text import PLACEHOLDER, Edit, apply_edits
@@ -51,7 +51,7 @@ def normalize(model: Model, sentences: Sequence[str]) -> list[list[Finding]]:
     active = texts
     for may_add in (True, False):  # A second look mends capitals and punctuation.
         current = [split_words("".join(text)) for text in active]
-        readings = model.read(current, [0] * len(active), informal=True)
+        readings = model.read(current, [0] * len(active), NORMALIZE)
         changed = []
         for text, words, edits in zip(
             active, current, _edits(model, readings, may_add), strict=True
@@ -65,7 +65,7 @@ def normalize(model: Model, sentences: Sequence[str]) -> list[list[Finding]]:
             if old != new and letters("".join(text)):
                 inserts = new.endswith(old) and (old.startswith(" ") or not old)
                 edit = Edit(at, at, new.removesuffix(old)) if inserts else Edit(at, at + 1, new)
-                window.findings.append(Finding(edit, PLAIN[tag_of(edit)], 1))
+                window.findings.append(Finding.plain(edit, 1))
     return joined(parts, len(sentences))
 
 

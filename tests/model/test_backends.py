@@ -6,6 +6,8 @@ import torch
 
 from psg_lsp.model.backend import best_device
 from psg_lsp.model.model import Model, Span
+from psg_lsp.model.network import Network
+from psg_lsp.model.shape import Shape
 from psg_lsp.model.torch_backend import TorchBackend
 from psg_lsp.model.words import sentence_words
 from psg_lsp.proofread.corrector import correct
@@ -51,6 +53,18 @@ def test_torch_in_half_precision_agrees_with_onnx(model):
         for m in (model, other)
     ]
     assert edits[0] == edits[1]
+
+
+@torch.no_grad()
+def test_a_step_scores_tokens_as_training_does():
+    torch.manual_seed(0)
+    network = Network(Shape(60, 16, 2, 2, 16, exit_layer=1, decoder_width=8))
+    torch.nn.init.normal_(network.decoder.gates.weight)
+    ids, token, wanted = torch.randint(3, 60, (3, 3, 7)).unbind()
+    context = network.start(torch.randn(3, 7, 16), torch.tensor([[0, 1, 1], [1, 2, 4], [2, 5, 6]]))
+    _, output, bonus = network.decoder.advance(network.tokens(token[:, 0]), *context, ids)
+    _, offered, scores = network.step(token[:, 0], *context, ids, wanted)
+    torch.testing.assert_close(scores, network.read_out(output, bonus, ids).gather(1, offered))
 
 
 def test_a_plainly_correct_sentence_leaves_at_the_early_exit(model):

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from psg_lsp.errors import PsgError
-from psg_lsp.model.folder import BUNDLED, MANIFEST, find_model
+from psg_lsp.model.folder import BUNDLED, MANIFEST, WEIGHTS, find_model
 from psg_lsp.model.model import Model
-from psg_lsp.model.weights import load_weights, save_weights
+from psg_lsp.model.weights import load_rows, load_weights, save_weights
+from psg_lsp.model.words import sentence_words
 from psg_lsp.proofread.engine import Mode, open_engine
 from tests.helpers import fixed
 
@@ -30,6 +31,19 @@ def test_weights_come_back_exactly(tmp_path):
     tensors["bias"] = random.random(7, np.float32)
     save_weights(tensors, tmp_path / "weights")
     np.testing.assert_equal(load_weights(tmp_path / "weights"), tensors)
+    stretches = [range(start, stop) for stop in range(15) for start in range(stop)]
+    found = load_rows(tmp_path / "weights", "mixed", stretches)
+    np.testing.assert_equal(list(found), [tensors["mixed"][list(rows)] for rows in stretches])
+
+
+def test_a_rare_token_is_never_read_from_another_model(copy):
+    model, rare = Model(copy, "cpu"), [sentence_words("The quokka befriended a platypus.")]
+    assert model.read(rare, [0])[0].errors.max() < 0.5
+    (copy / WEIGHTS).unlink()
+    (copy / WEIGHTS).symlink_to(Path(__file__).with_name("format2") / WEIGHTS)
+    assert model.read(rare, [0])[0].errors.max() < 0.5
+    with pytest.raises(PsgError, match="changed while it was in use"):
+        model.read([sentence_words("The archbishop lamented.")], [0])
 
 
 @pytest.mark.parametrize(
@@ -43,9 +57,10 @@ def test_a_truncated_file_is_named(copy, name):
         Model(copy, "cpu")
 
 
-def test_a_folder_of_format_1_still_serves():
-    """A tiny model, as the first release wrote it. It knows one mistake."""
-    folder = Path(__file__).with_name("format1")
+@pytest.mark.parametrize("name", ["format1", "format2"])
+def test_a_folder_of_an_older_format_still_serves(name):
+    """A tiny model, as an earlier release wrote it. It knows one mistake."""
+    folder = Path(__file__).with_name(name)
     assert fixed("The owl have a cat.", model=str(folder)) == "The owl has a cat."
     with pytest.raises(PsgError, match="not trained to normalize"):
         open_engine(str(folder), "cpu").check(["u r"], Mode(normalize=True), print)
