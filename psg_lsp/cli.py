@@ -9,6 +9,9 @@ from psg_lsp import __version__
 from psg_lsp.errors import run_command
 from psg_lsp.settings import CHOICES
 
+# A parse makes many objects and no cycles. At Python's own setting, the collector would make a
+# long document's parse take half as long again.
+COLLECT_EVERY = 30_000
 _FLAGS = ("model", "device", "sensitivity", "dialect")
 
 
@@ -62,6 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     flags = {name: value for name, value in vars(arguments).items() if name in _FLAGS}
+    gc.set_threshold(COLLECT_EVERY)
     if arguments.stdio:
         gc.disable()  # The imports make many objects and no garbage.
         from psg_lsp.server.server import serve

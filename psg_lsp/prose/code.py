@@ -16,13 +16,17 @@ from psg_lsp.text import PLACEHOLDER, Edit, apply_edits
 _COMMENTS = ("comment", "line_comment", "block_comment")
 _PATIENCE, _SLOWEST = 2, 200_000  # Seconds of CPU, and bytes for each further second.
 _INLINE_TAG = re.compile(r"\{@[^{}]{0,300}\}")  # Of Javadoc and JSDoc. It may span lines.
+# At each of Python's comment lines, its parser reads on through all that follow.
+_COMMENT_LINE = re.compile(r"#.*")
+_COMMENT_RUN = re.compile(r"(?m)^[ \t]*+#.*+(?:\s++#.*+)++")
 _LEADERS = re.compile(r"\A(?:#+:?|//+[!<]*|/\*+[!<]*)|(?<=\n)[ \t]*\*+(?!\S)|\*+/\Z")
 
 
 def read(out: Builder, grammar: str) -> None:
     source = out.source
     # One byte a character, so that the tree's offsets are the source's.
-    tree = _parse(source.encode("ascii", "replace"), grammar)
+    text = _COMMENT_RUN.sub(_as_one_line, source) if grammar == "python" else source
+    tree = _parse(text.encode("ascii", "replace"), grammar)
     found = set()
     # A query would be shorter, but takes quadratic time on some broken programs.
     waiting = [tree.root_node]
@@ -30,6 +34,9 @@ def read(out: Builder, grammar: str) -> None:
         node = waiting.pop()
         if (kind := node.type) == "identifier":
             out.identifiers.add(source[node.start_byte : node.end_byte].lower())
+        elif kind in _COMMENTS and grammar == "python":
+            lines = _COMMENT_LINE.finditer(source, node.start_byte, node.end_byte)
+            found |= {(*line.span(), "comment") for line in lines}
         elif kind in _COMMENTS:
             found.add((node.start_byte, node.end_byte, "comment"))
         else:
@@ -72,10 +79,12 @@ def read(out: Builder, grammar: str) -> None:
         read_comments(out, start, end)
 
 
+def _as_one_line(run: re.Match[str]) -> str:
+    return run[0].replace("\r", " ").replace("\n", " ")
+
+
 def _parse(source: bytes, grammar: str) -> Tree:
-    """The parser takes quadratic time over thousands of comment lines in a row, and over some
-    broken programs. So it is fed only for a while.
-    """
+    """The parser takes quadratic time over some broken programs, so it is fed only for a while."""
     deadline = time.thread_time() + _PATIENCE + len(source) / _SLOWEST
 
     def feed(at: int, _point: Point) -> bytes:

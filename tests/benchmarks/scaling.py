@@ -1,6 +1,7 @@
 """Times each interface at a usual size and at ten times that. Needs Linux."""
 
 import argparse
+import gc
 import json
 import os
 import subprocess
@@ -11,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
+from psg_lsp.cli import COLLECT_EVERY
 from psg_lsp.prose.formats import FORMATS, extract
 from tests.helpers import PSG_LSP, commit
 from tests.prose.test_edits import document
@@ -91,5 +93,6 @@ if __name__ == "__main__":
         for count in (size, 10 * size):
             with tempfile.TemporaryDirectory() as folder:
                 print(f"{name}: {count:,}: {case(Path(folder), count)}", flush=True)
+    gc.set_threshold(COLLECT_EVERY)
     for form in FORMATS:
         print(f"{form.name}: 100 kB: {parse(form, 100_000)}; 1 MB: {parse(form, 1_000_000)}")

@@ -158,6 +158,12 @@ def test_a_program_that_outlasts_the_parsers_time_is_refused(monkeypatch):
         prose("# A comment.\n", "python")
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_python_may_have_any_number_of_comment_lines_in_a_row(end):
+    text = 'x = """\n# No comment.\n# Nor this."""\n' + "# A line.\n\n" * 30_000 + "y = 1\n"
+    assert prose(text.replace("\n", end), "python").texts == ["A line."] * 30_000
+
+
 def test_orgs_inline_source_and_export_snippets_are_placeholders():
     text = "Run src_sh{ls teh} and @@html:<b>@@ now."
     assert prose(text, "org").texts == ["Run \ufffc and \ufffc now."]
