@@ -11,7 +11,7 @@ from psg_lsp.errors import PsgError
 from psg_lsp.model.diff import diff_words, tag_words
 from psg_lsp.model.shape import LONGEST_SPAN, AnyShape, Shape
 from psg_lsp.model.shorthand import shorten
-from psg_lsp.model.tokenizer import FILL, PAD, PROOFREAD, Tokenizer
+from psg_lsp.model.tokenizer import PAD, PROOFREAD, Tokenizer
 from psg_lsp.model.words import sentence_words, split_words
 from trainer.files import SYNTHETIC, Pair
 from trainer.recipe import Recipe
@@ -53,9 +53,8 @@ def label(pair: Pair, tokenizer: Tokenizer, *, whole: bool) -> Example:
     edits = pair.edits if task and pair.edits else diff_words(words, target)
     ids, starts = tokenizer.encode(words, task)
     tags = [IGNORED] * len(ids)
-    if task != FILL:
-        for start, tag in zip(starts, tag_words(len(words), edits), strict=True):
-            tags[start] = tag
+    for start, tag in zip(starts, tag_words(len(words), edits), strict=True):
+        tags[start] = tag
     if whole:
         spans = [(0, len(ids), tokenizer.target(target))]
     else:

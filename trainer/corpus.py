@@ -18,10 +18,12 @@ from trainer.house_style import learn_house_style
 from trainer.recipe import Recipe, Source
 from trainer.split import choose_validation, with_origins
 from trainer.spool import Spool
+from trainer.synthetic.constructions import Constructions
 from trainer.synthetic.fragments import maybe_fragment
 from trainer.synthetic.informal import as_message, meanings
 from trainer.synthetic.logged import LoggedMistakes
 from trainer.synthetic.mistakes import Mistakes
+from trainer.synthetic.neighbours import Neighbours
 from trainer.synthetic.punctuation import comma_splice
 from trainer.synthetic.slips import Slips
 from trainer.wordlist import build_lexicon, technical_words
@@ -77,11 +79,18 @@ class Corpus:
             )
         if any(source.informal for source in recipe.prose):
             self.lexicon.abbreviations = meanings()
+        plain = [stream for stream in prose if not stream.source.informal]
+        neighbours, random = Neighbours(_lines(plain if self.lexicon.counts else [])), Random()
         self.mistakes: Mistakes | Slips = (
-            Mistakes(self.lexicon, self._logged(), Random())
+            Mistakes(self.lexicon, self._logged(), neighbours, random)
             if self.lexicon.counts
-            else Slips(Random())
+            else Slips(random)
         )
+        self._constructions = Constructions(self.lexicon, neighbours, random)
+        self._searched = {
+            stream: "".join(line + "\n" for line in _lines([stream]))
+            for stream in (plain if recipe.constructions else [])
+        }
         self.drawn = [0] * len(self._streams)  # Saved with a checkpoint.
 
     def draw(self, count: int, progress: float) -> list[Pair]:
@@ -95,8 +104,20 @@ class Corpus:
                 lines = [self._next(index) for _ in range(random.choice([1, 2, 2, 3]))]
                 pairs.append(as_message(lines, random, unchanged=random.random() < 0.12))
             else:
-                pairs.append(self._vary(self._next(index), source.unchanged, random))
+                line = self._next(index)
+                hard = self._hard_pair(self._streams[index], random)
+                pairs.append(hard or self._vary(line, source.unchanged, random))
         return pairs
+
+    def _hard_pair(self, stream: _Stream, random: Random) -> Pair | None:
+        if stream not in self._searched or random.random() >= self._recipe.constructions:
+            return None
+        if not (found := self._constructions.find(self._searched[stream])):
+            return None
+        # The construction is seen as often right as wrong, and half the time among other mistakes.
+        source = random.choice(found)
+        source = self.mistakes.corrupt(source) if random.random() < 0.5 else source
+        return Pair(source, found[1], "", SYNTHETIC)
 
     def _next(self, index: int) -> str:
         self.drawn[index] += 1

@@ -52,6 +52,7 @@ class Recipe:
     adapter_rank: int = 0  # Above 0, the encoder learns through adapters, twice as fast on a CPU.
     overlooked: float = 0  # The share of its sentences' mistakes that a real pair leaves unfixed.
     unchanged: float = 0.25  # The share of prose that gets no mistake.
+    constructions: float = 0  # The share of prose that is sought out for a hard construction.
     own_prose: float = 0  # The weight of the pairs' correct sentences, used as prose.
     teacher: float = 0  # On prose, the share of each label that the starting model supplies.
     house_style: bool = False  # Whether repeated substitutions pass the guards.

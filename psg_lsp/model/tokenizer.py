@@ -15,7 +15,6 @@ BEGIN, PAD, END, UNKNOWN = range(4)  # RoBERTa's numbering.
 Task = tuple[int, ...]
 PROOFREAD: Task = ()
 NORMALIZE: Task = (UNKNOWN,)
-FILL: Task = (BEGIN,)  # Say what a placeholder hides.
 LONGEST_WORD = 24  # Tokens. The rest of a longer word is not read.
 
 

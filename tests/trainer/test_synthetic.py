@@ -8,10 +8,12 @@ from psg_lsp.model.network import Network
 from psg_lsp.model.shape import Shape
 from psg_lsp.model.shorthand import expand, shorten
 from psg_lsp.model.words import sentence_words, split_words
-from psg_lsp.text import apply_edits
+from psg_lsp.text import Edit, apply_edits
 from trainer.adapters import adapted
 from trainer.precision import mixed_precision
+from trainer.synthetic.constructions import Constructions
 from trainer.synthetic.informal import as_message
+from trainer.synthetic.neighbours import Neighbours
 from trainer.synthetic.slips import Slips
 
 
@@ -22,6 +24,32 @@ def test_a_messages_edits_lead_back_to_its_standard_form():
     for pair in pairs:
         assert apply_edits(sentence_words(pair.source), pair.edits) == " " + pair.target
     assert sum(bool(pair.edits) for pair in pairs) > 450
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("This one is easier than that.", "This one is more easier than that."),
+        ("I know where he is.", "I know where is he."),
+        ("Each of the dogs has a bone.", "Each of the dogs have a bone."),
+        ("She taught us.", "She teached us."),
+        ("It depends on you.", "It depends in you."),
+        ("He left quickly.", "He left quick."),
+        ("Many old cats came.", "Much old cats came."),
+    ],
+)
+def test_a_construction_is_found_and_got_wrong(right, wrong, lexicon):
+    constructions = Constructions(lexicon, Neighbours([right] * 20), Random(0))
+    found = {constructions.find(f"No.\n{right}\n" * 9) for _ in range(3000)} - {None}
+    assert (wrong, right) in found
+    assert all(source != target == right for source, target in found)
+
+
+def test_only_words_that_prose_keeps_apart_jar():
+    neighbours = Neighbours(["We saw the top of it.", "We saw tops of it."] * 50)
+    words = sentence_words("We saw tops of it.")
+    edits = [Edit(2, 3, " the top"), Edit(2, 3, " unheard"), Edit(3, 3, " the"), Edit(2, 3, "")]
+    assert [neighbours.jar(words, edit) for edit in edits] == [False, False, True, True]
 
 
 def test_japanese_slips_touch_only_kana():

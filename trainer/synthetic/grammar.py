@@ -12,7 +12,7 @@ _STRAYS = "the the a to to is is are be of it that and in for will can have was 
 _DROPPED = english.AUXILIARIES | {"to", "it", "that", "and", "you", "there", "who", "which", "we"}
 _SUFFIXES = "ly ally al ic ical ion ation ment ness ity ty ce cy t ive ful ous y er ed ing e ance"
 # What a preposition is most often mistaken for.
-_NEIGHBOURS = {
+MISTAKEN_FOR = {
     right: wrong.split()
     for right, wrong in {
         "in": "on on at of for to into",
@@ -28,6 +28,7 @@ _NEIGHBOURS = {
         "into": "in to",
     }.items()
 }
+_ABSTRACT = tuple("tion sion ment ity ety ncy acy ance ence ogy ure age".split())
 _UNCOUNTED = frozenset(
     "advice equipment evidence feedback furniture homework information knowledge research "
     "software hardware progress traffic luggage infrastructure money work staff stuff health "
@@ -48,7 +49,7 @@ class Grammar(Maker):
         if before == "to" and self._is_verb(word):
             return None
         indefinite = "an" if word[0] in "aeiou" else "a"
-        return self._insert(words, at, "the" if self.random.random() < 0.72 else indefinite)
+        return self._insert(words, at, "the" if self.random.random() < 0.8 else indefinite)
 
     def wrong_article(self, words: Words, at: int, word: str) -> Edit | None:
         if PLACEHOLDER in "".join(words[at + 1 : at + 2]):
@@ -59,7 +60,7 @@ class Grammar(Maker):
     def wrong_preposition(self, words: Words, at: int, word: str) -> Edit | None:
         if word not in _PREPOSITIONS:
             return None
-        likely = self.random.random() < 0.75 and _NEIGHBOURS.get(word)
+        likely = self.random.random() < 0.75 and MISTAKEN_FOR.get(word)
         return self._put(words, at, likely or _PREPOSITIONS)
 
     def dropped_preposition(self, words: Words, at: int, word: str) -> Edit | None:
@@ -178,6 +179,9 @@ class Grammar(Maker):
         return self._insert(words, at, self.random.choice(options))
 
     def counted_mass(self, words: Words, at: int, word: str) -> Edit | None:
-        if word not in _UNCOUNTED:
-            return None
-        return self._put(words, at, [word[:-1] + "ies" if word.endswith("gy") else word + "s"])
+        """A plural for a noun that seldom has one."""
+        plural = word[:-1] + "ies" if word.endswith("y") else word + "s"
+        seldom = self.lexicon.count(word) > 30 + 6 * self.lexicon.count(plural)
+        abstract = word.endswith(_ABSTRACT) and seldom and self.random.random() < 0.6
+        counted = (abstract or word in _UNCOUNTED) and self._ordinary(words, at)
+        return self._put(words, at, [plural]) if counted else None

@@ -52,6 +52,8 @@ class Punctuation(Maker):
     def wrong_case(self, words: Words, at: int, word: str) -> Edit | None:
         if at == 0 and words[-1] != ".":
             return None
+        if words[at].istitle() and self._ordinary(words, at, 3) and self.random.random() < 0.03:
+            return Edit(at, at + 1, words[at][:3].upper() + words[at][3:])  # A slow shift key.
         if words[at].istitle() and (word == "i" or self.random.random() < 0.6):
             named = not self.lexicon.families(word) or self.random.random() < 0.1
             return Edit(at, at + 1, words[at].lower()) if named or at == 0 else None

@@ -21,10 +21,10 @@ _GROUPS = (
     "on one|or of|by buy|be by|new knew|later latter|lets let's|every all|each all|what that|"
     "it they|its their|them it|themselves themself|rise raise|since sense|manner manor|wait weight"
 )
-_CONFUSED: dict[str, list[str]] = defaultdict(list)
+CONFUSED: dict[str, list[str]] = defaultdict(list)
 for _group in map(str.split, _GROUPS.split("|")):
     for _word in _group:
-        _CONFUSED[_word] += _group
+        CONFUSED[_word] += _group
 
 
 class Spelling(Maker):
@@ -48,7 +48,7 @@ class Spelling(Maker):
         likely = [
             other
             for other in near
-            if other[0] == word[0]
+            if (other[0] == word[0] or other == word[1:])
             and english.american(other) != english.american(word)
             and (len(other) != len(word) or self.random.random() < 0.4)
         ]
@@ -58,7 +58,7 @@ class Spelling(Maker):
         common = self.lexicon.count(word) > 50_000
         if common and self.random.random() < 0.8:
             return None
-        return self._put(words, at, _CONFUSED.get(word, []))
+        return self._put(words, at, CONFUSED.get(word, []))
 
     def logged_phrase(self, words: Words, at: int, word: str) -> Edit | None:
         for length in (3, 2):
@@ -79,6 +79,9 @@ class Spelling(Maker):
     def joined_words(self, words: Words, at: int, word: str) -> Edit | None:
         if not at or not self._ordinary(words, at) or not words[at - 1].strip().isalpha():
             return None
+        if self.random.random() < 0.05:  # The space comes one key early, or late.
+            both, cut = words[at - 1] + word, len(words[at - 1]) + self.random.choice([-1, 1])
+            return Edit(at - 1, at + 1, f"{both[:cut]} {both[cut:]}") if cut > 1 else None
         known = (words[at - 1].strip() + word) in self.lexicon
         if not known and self.random.random() < 0.8:
             return None

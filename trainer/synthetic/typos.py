@@ -4,12 +4,8 @@ import re
 from random import Random
 from string import ascii_lowercase
 
-_ROWS = ["qwertyuiop", "asdfghjkl", "zxcvbnm"]
-_NEIGHBOURS = {
-    key: "".join(row[max(column - 1, 0) : column + 2] for row in _ROWS[max(at - 1, 0) : at + 2])
-    for at, keys in enumerate(_ROWS)
-    for column, key in enumerate(keys)
-}
+from psg_lsp.proofread.slips import NEAR_KEYS
+
 _SOUND_ALIKE = [
     (one, other)
     for group in (
@@ -26,7 +22,7 @@ _SOUND_ALIKE = [
 def misspell(word: str, random: Random) -> str:
     at = random.randrange(len(word)) if random.random() < 0.25 else random.randrange(1, len(word))
     head, letter, tail = word[:at], word[at], word[at + 1 :]
-    near = random.choice(_NEIGHBOURS.get(letter, ascii_lowercase))
+    near = random.choice(NEAR_KEYS.get(letter, ascii_lowercase))
     slips = {
         head + tail: 24,
         head + tail[:1] + letter + tail[1:]: 14,
