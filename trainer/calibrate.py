@@ -11,11 +11,13 @@ from psg_lsp.model.diff import diff_words
 from psg_lsp.model.folder import Calibration
 from psg_lsp.model.model import Model
 from psg_lsp.model.rewriter import Rewriter
-from psg_lsp.model.words import sentence_words
+from psg_lsp.model.words import sentence_words, split_words
 from psg_lsp.proofread import generated
 from psg_lsp.proofread.candidates import Candidate, propose
+from psg_lsp.proofread.change import Change
 from psg_lsp.proofread.corrector import choose
-from psg_lsp.proofread.verify import LATER_FEATURES, PRIOR, score, verify
+from psg_lsp.proofread.features import parts_clauses
+from psg_lsp.proofread.verify import PRIOR, score, verify
 from psg_lsp.text import Edit
 from trainer.files import SYNTHETIC, Pair
 from trainer.recipe import Recipe
@@ -78,8 +80,7 @@ def run_trials(model: Model, pairs: Sequence[Pair]) -> list[Trial]:
     for at in tqdm(range(0, len(fitting), 128), "calibrating", leave=False, disable=None):
         chunk = fitting[at : at + 128]
         readings = model.read([sentence_words(pair.source) for pair in chunk], [0] * len(chunk))
-        proposed = propose(model, readings)
-        verify(model, [candidate for candidates in proposed for candidate in candidates])
+        proposed = verify(model, propose(model, readings))
         for pair, reading, candidates in zip(chunk, readings, proposed, strict=True):
             for held in (reading, *(candidate.after for candidate in candidates)):
                 held.states = None  # By far the largest part, and no longer needed.
@@ -91,7 +92,7 @@ def run_trials(model: Model, pairs: Sequence[Pair]) -> list[Trial]:
 def calibrate(
     trials: list[Trial], start: Calibration, recipe: Recipe
 ) -> tuple[Calibration, list[Point]]:
-    rows = [(c, c.change.edit in trial.wanted) for trial in trials for c in trial.candidates]
+    rows = [(c, _is_right(c, trial.wanted)) for trial in trials for c in trial.candidates]
     right = [outcome for _, outcome in rows]
     trust = [_trust(trial, c.change.edit) for trial in trials for c in trial.candidates]
     features = [candidate.features for candidate, _ in rows]
@@ -101,7 +102,7 @@ def calibrate(
     for candidate, _ in rows:
         candidate.score = score(candidate.features, scorer)
     # The screen learns to foresee the scorer.
-    first = [{n: v for n, v in c.features.items() if n not in LATER_FEATURES} for c, _ in rows]
+    first = [candidate.first for candidate, _ in rows]
     screen = _fit(first, [c.score for c, _ in rows], [1] * len(rows), start.screen, 1)
     made = [{c.change.edit: c.score for c in choose(t.candidates, THRESHOLDS[0])} for t in trials]
     points = _curve(made, [trial.wanted for trial in trials])
@@ -116,6 +117,16 @@ def calibrate(
     bar = min(float(np.quantile(early, _EXIT_LOSS)), _HIGHEST_EXIT) if early else 0
     bar = round(bar if enough else min(bar, start.exit_below), 3)
     return Calibration(bar, thresholds, scorer, screen), points
+
+
+def _is_right(candidate: Candidate, wanted: set[Edit]) -> bool:
+    """A respelling is right also within a larger edit, and so is either way to part two clauses."""
+    change = candidate.change
+    start, end, text = change.edit
+    if parts_clauses(change):
+        return any(e.start == start and parts_clauses(Change(change.words, e)) for e in wanted)
+    around = (split_words(e.text) for e in wanted if e.start <= start and end <= e.end)
+    return change.edit in wanted or (candidate.mends_non_word and any(text in a for a in around))
 
 
 def _trust(trial: Trial, edit: Edit) -> float:

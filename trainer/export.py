@@ -57,9 +57,7 @@ class _IntegerVocabulary(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.weight = nn.Buffer(torch.empty(shape.vocabulary, shape.width, dtype=torch.uint8))
-        self.common = nn.Buffer(
-            self.weight[:COMMON].clone()
-        )  # A graph would copy a slice.
+        self.common = nn.Buffer(self.weight[:COMMON].clone())  # A graph would copy a slice.
         self.scale = nn.Buffer(torch.empty(shape.vocabulary))
 
     def forward(self, ids: Tensor) -> Tensor:

@@ -63,6 +63,22 @@ class Lexicon:
         found = {form for family in self.families(word) for slot in family.slots for form in slot}
         return sorted(found - {word.lower()})
 
+    def irregular(self, word: str) -> list[str]:
+        """What a non-word with a regular ending stands for, as "taught" does for "teached"."""
+        word = word.lower()
+        if word in self or not word.endswith(("ed", "s")):
+            return []
+        part, first = (NOUN, S_FORM) if word.endswith("s") else (VERB, PAST)
+        stems = [word[:-1], word[:-2]] + [word[:-3]] * (word[-4:-3] == word[-3:-2])
+        forms = {
+            slot[0]
+            for stem in stems
+            for family in self.families(stem)
+            if family.part == part and BASE in family.slots_of(stem)
+            for slot in family.slots[first:]
+        }
+        return sorted(form for form in forms if OSA.distance(form, word) > 1)
+
     def near(self, word: str, distance: int, limit: int) -> list[str]:
         """Other words within `distance` slips, the nearest and then the commonest first."""
         word = word.lower()

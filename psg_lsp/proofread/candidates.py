@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -14,6 +14,7 @@ from psg_lsp.model.words import Words, match_case, split_words
 from psg_lsp.proofread import guards
 from psg_lsp.proofread.change import Change
 from psg_lsp.proofread.kinds import Kind, classify
+from psg_lsp.proofread.slips import slip_cost
 from psg_lsp.text import Edit, apply_edits
 
 FLAGGED = 0.25  # A word is worth a second look from this probability of an error,
@@ -37,6 +38,7 @@ class Candidate:
     house_style: bool
     mends_non_word: bool  # Then the distance says more than the decoder, which sees no letters.
     lead: float = field(init=False)  # Its rough score, less that of the best rival for its span.
+    first: dict[str, float] = field(init=False)  # The features known before it is verified.
     after: Reading = field(init=False)
     features: dict[str, float] = field(init=False)
     score: float = field(init=False)
@@ -46,10 +48,14 @@ class Candidate:
         """A lost apostrophe is the likeliest slip of all, and counts as none."""
         return self.change.distance - (self.kind is Kind.APOSTROPHE)
 
+    @cached_property
+    def slip_cost(self) -> float:
+        return slip_cost(self.change.old[0], self.change.edit.text.strip().lower())
+
     @property
     def rough_score(self) -> float:
         if self.mends_non_word:
-            return max(self.written, -16) / 8 + 1 - self.slips
+            return max(self.written, -16) / 6 + 1.6 * (1 - self.slip_cost)
         return 0 if self.house_style else math.log(max(self.flag, 1e-6)) + self.written / 2
 
 
@@ -125,7 +131,8 @@ def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, f
             if wrong[at] < _UNSUSPECTED:  # Scoring the far ones would be wasted.
                 given = [text for text in given if OSA.distance(text, word) <= 1]
             given = [*given, *lexicon.house_style.get(word, ())]
-            given += [word.title()] * word.islower()
+            given += ["."] * (word == ",")
+            given += [word.title()] * (word.islower() or guards.has_slow_shift(word.strip()))
             yield Span(reading, at, at + 1, given), wrong[at]
         for end in range(at + 2, min(at + LONGEST_RUN, len(words)) + 1):
             run, flags = words[at:end], wrong[at:end]
@@ -136,7 +143,9 @@ def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, f
                 given.append(run[0] + run[1][1:])
             if len(run) == 2 and run[0] == "," and run[1][1:].islower():
                 given.append(". " + run[1][1:].capitalize())
-            if min(flags) >= FLAGGED and all(word.startswith(" ") for word in run):
+            # Of two words in the wrong order, the tagger may blame only one.
+            moved = sum(flags) >= 2.5 * FLAGGED if len(run) == 2 else min(flags) >= FLAGGED
+            if moved and all(word.startswith(" ") for word in run):
                 given += ["".join(run[1:] + run[:1]), "".join(run[-1:] + run[:-1])]
             if given or min(flags) >= FLAGGED:
                 yield Span(reading, at, end, given), sum(flags) / len(flags)
@@ -157,6 +166,7 @@ def respellings(word: str, lexicon: Lexicon) -> tuple[str, ...]:
         found = lexicon.near(core, 1 if len(core) < 4 else 2, 8)
         if not found and len(core) > 7:
             found = lexicon.near(core, 3, 4)
+        found += lexicon.irregular(core)
         halves = [(core[:cut], core[cut:]) for cut in range(1, len(core))]
         found += [" ".join(pair) for pair in halves if min(map(lexicon.count, pair)) > 100]
     return tuple(match_case(other, word) for other in found)
@@ -178,6 +188,7 @@ def _candidate(
         or guards.forbidden(change, kind, lexicon)
     ):
         return None
-    close = kind in (Kind.SPELLING, Kind.APOSTROPHE, Kind.SPACING) and not house_style
-    mends = close and is_non_word(change.old_text, lexicon)
+    replaces = kind is Kind.REPLACE and len(change.new) == 1
+    respells = replaces or kind in (Kind.SPELLING, Kind.APOSTROPHE, Kind.SPACING)
+    mends = respells and not house_style and is_non_word(change.old_text, lexicon)
     return Candidate(change, kind, span.reading, result, flag, written, house_style, mends)

@@ -1,21 +1,31 @@
 """Sentences to findings: tag, propose, verify, choose, and look again at what was changed."""
 
+import re
 from collections.abc import Sequence
 
 from psg_lsp.model.diff import diff_words
+from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.model import Model, Reading
 from psg_lsp.model.words import Words, sentence_words, split_words
 from psg_lsp.proofread import guards
-from psg_lsp.proofread.candidates import Candidate, breaks_house_style, may_be_misspelt, propose
+from psg_lsp.proofread.candidates import (
+    Candidate,
+    breaks_house_style,
+    is_non_word,
+    may_be_misspelt,
+    propose,
+)
 from psg_lsp.proofread.change import Change
 from psg_lsp.proofread.finding import Finding
 from psg_lsp.proofread.kinds import Kind, classify
 from psg_lsp.proofread.language import is_english
-from psg_lsp.proofread.verify import screened, verify
+from psg_lsp.proofread.verify import verify
 from psg_lsp.proofread.windows import Window, joined, windows
 from psg_lsp.text import Edit, apply_edits
 
 _PASSES = 3
+_SHORT = 9  # Words and marks.
+_A_OR_AN = re.compile(r" (?:[Aa] (?:[aeio]|u[^s]|h(?:on|our|eir))|[Aa]n (?:[^\Waeio]|eu|one))")
 _ALTERNATIVE = 0.25  # The share of the best fix's score that another needs to be offered too.
 
 
@@ -31,8 +41,7 @@ def correct(model: Model, sentences: Sequence[str], threshold: float) -> list[li
     )
     for passes_left in reversed(range(_PASSES)):
         proposed = propose(model, [reading for _, reading in active], threshold)
-        proposed = [screened(model, candidates, threshold) for candidates in proposed]
-        verify(model, [candidate for candidates in proposed for candidate in candidates])
+        proposed = verify(model, proposed, threshold)
         known: list[tuple[Window, Reading]] = []
         unread: list[tuple[Window, Words]] = []
         for (draft, _), candidates in zip(active, proposed, strict=True):
@@ -49,16 +58,22 @@ def correct(model: Model, sentences: Sequence[str], threshold: float) -> list[li
 
 
 def first_reading(model: Model, sentences: Sequence[Words], threshold: float = 1) -> list[Reading]:
-    """Plainly correct sentences leave at the early exit, but fewer that the lexicon doubts."""
-    lexicon, calibration = model.lexicon, model.manifest.calibration
+    """Plainly correct sentences leave at the early exit."""
+    calibration = model.manifest.calibration
     usual = calibration.exit_below * min(threshold / calibration.thresholds.get("normal", 1), 1)
+    return model.read(sentences, [usual * _leeway(words, model.lexicon) for words in sentences])
 
-    def bar(words: Words) -> float:
-        if breaks_house_style(words, lexicon):
-            return 0
-        return usual / 4 if any(may_be_misspelt(word, lexicon) for word in words) else usual
 
-    return model.read(sentences, list(map(bar, sentences)))
+def _leeway(words: Words, lexicon: Lexicon) -> float:
+    """The share of the exit's usual bar. The early head sees no letters, and knows no sounds."""
+    if breaks_house_style(words, lexicon) or _A_OR_AN.search("".join(words)):
+        return 0
+    # The exit saves least on a short sentence, and misses most there.
+    share = min(max(len(words) - _SHORT, 0) / _SHORT, 1)
+    unknown = [word for word in words if word.islower() and is_non_word(word, lexicon)]
+    if any(may_be_misspelt(word, lexicon) for word in unknown):
+        return share / 4
+    return share / 2 if unknown else share
 
 
 def choose(candidates: list[Candidate], threshold: float) -> list[Candidate]:

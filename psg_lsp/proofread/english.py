@@ -32,6 +32,9 @@ CALENDAR = _set(
     "january february april august september october november december "
     "monday tuesday wednesday thursday friday saturday sunday"
 )
+# With these, writers freely make words that no list has.
+PREFIXES = _set("un re non pre sub multi de over under inter co")
+SUFFIXES = _set("able ability ness less er ers ize ized izing ise ised ity ee ees like wise ish")
 # Conjunctive adverbs. After any other short opener a comma is a matter of taste.
 LINKING = _set(
     "however moreover furthermore nevertheless nonetheless therefore consequently meanwhile "
@@ -51,6 +54,8 @@ AGREEING = [
         "don't doesn't",
     )
 ]
+# Words of one meaning, between which grammar chooses.
+ALTERNANTS = [_set(words) for words in ("much many", "less fewer", "little few", "good well")]
 
 _VARIANTS = [
     (re.compile(pattern), american)

@@ -2,7 +2,7 @@
 
 import re
 
-from psg_lsp.model.lexicon import Lexicon
+from psg_lsp.model.lexicon import ADJECTIVE, Lexicon
 from psg_lsp.model.words import split_words
 from psg_lsp.proofread import english
 from psg_lsp.proofread.change import Change, letters
@@ -16,6 +16,7 @@ _CODE_LIKE = re.compile(
 )
 _OPPOSING = ("un", "in", "im", "il", "ir", "de", "dis", "non")
 _SHORT_OPENER = 4  # Words.
+_ORDINARY = 1000  # A word of this count is no name.
 
 
 def forbidden(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
@@ -50,6 +51,8 @@ def changes_meaning(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
         return True
     if english.NUMBER_WORDS.intersection(change.removed):
         return True
+    if _drops_a_double_comparison(change, lexicon):
+        return False
     gone, come = (
         [word for word in side if letters(word) and word not in english.FUNCTION_WORDS]
         for side in (change.removed, change.added)
@@ -62,6 +65,14 @@ def changes_meaning(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
         and all(_related(*pair, lexicon) for pair in zip(gone, come, strict=True))
     )
     return not related
+
+
+def _drops_a_double_comparison(change: Change, lexicon: Lexicon) -> bool:
+    """As in "more easier"."""
+    if change.new or change.old not in (["more"], ["most"]) or not change.after:
+        return False
+    word, degree = change.after[0], 1 + (change.old == ["most"])
+    return any(f.part == ADJECTIVE and degree in f.slots_of(word) for f in lexicon.families(word))
 
 
 def depends_on_sound(change: Change) -> bool:
@@ -110,6 +121,7 @@ def _changes_name(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
             word in kept
             or f"{word}'s" in kept
             or word == word.lower()
+            or (has_slow_shift(word) and word.title() in kept and lexicon.count(word) > _ORDINARY)
             or word.partition("'")[0] == "I"
         ):
             continue
@@ -129,6 +141,11 @@ def _changes_name(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
         if not ordinary:
             return True
     return False
+
+
+def has_slow_shift(word: str) -> bool:
+    """As in "THe" and "CIty", but not in a plural such as "IDs"."""
+    return word[:2].isupper() and word[2:].islower() and word.isalpha() and word[2:] != "s"
 
 
 def _is_title(change: Change) -> bool:
@@ -155,7 +172,9 @@ def _is_stylistic_punctuation(change: Change, kind: Kind) -> bool:
 
 
 def mends_comma_splice(change: Change) -> bool:
-    """Whether a comma becomes a full stop, and the small word after it gets a capital."""
+    """Whether a comma becomes a full stop, before a small word that has or gets a capital."""
+    if change.old == [","] and change.edit.text == ".":
+        return "".join(change.words[change.edit.end :][:1]).partition("'")[0] == " I"
     opens = english.PRONOUNS | english.LINKING | english.ARTICLES
     word = change.edit.text[2:]
     splits = change.old == [",", word.lower()] and change.edit.text.startswith(". ")
@@ -209,4 +228,6 @@ def _negations(words: list[str]) -> int:
 
 def _related(old: str, new: str, lexicon: Lexicon) -> bool:
     same_stem = min(len(old), len(new)) > 4 and old[:4] == new[:4]
-    return same_stem or english.agree(old, new) or new in lexicon.forms(old)
+    inflected = new in lexicon.forms(old) or new in lexicon.irregular(old)
+    alternant = any({old, new} <= words for words in english.ALTERNANTS)
+    return same_stem or inflected or alternant or english.agree(old, new)

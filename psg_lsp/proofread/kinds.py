@@ -57,6 +57,8 @@ def classify(change: Change, lexicon: Lexicon) -> Kind:
     # Alone, "to" may as well mark an infinitive.
     if changed - {"to"} and changed <= english.PREPOSITIONS:
         return Kind.PREPOSITION
+    if len(old) == len(new) == 1 and new[0] in lexicon.irregular(old[0]):
+        return Kind.NOUN_NUMBER if old[0].endswith("s") else Kind.VERB_FORM
     if change.respells and old[0] not in lexicon:
         return Kind.SPELLING
     if len(old) == len(new) == 1 and (inflection := _inflection(change, lexicon)):
