@@ -15,6 +15,7 @@ from psg_lsp.text import PLACEHOLDER, Edit, apply_edits
 
 _COMMENTS = ("comment", "line_comment", "block_comment")
 _PATIENCE, _SLOWEST = 2, 200_000  # Seconds of CPU, and bytes for each further second.
+_MOST_OPEN = 1000  # Angle brackets.
 _INLINE_TAG = re.compile(r"\{@[^{}]{0,300}\}")  # Of Javadoc and JSDoc. It may span lines.
 # At each of Python's comment lines, its parser reads on through all that follow.
 _COMMENT_LINE = re.compile(r"#.*")
@@ -90,10 +91,13 @@ def _parse(source: bytes, grammar: str) -> Tree:
     def feed(at: int, _point: Point) -> bytes:
         return source[at : at + 256] if time.thread_time() < deadline else b""
 
-    tree = Parser(_grammar(grammar)).parse(feed)
-    if time.thread_time() >= deadline:
-        raise PsgError("not checked: the program takes too long to parse")
-    return tree
+    # Java's parser stalls on such a run only after it has read all, and then cannot be stopped.
+    runs = re.findall(rb"<[^>;]*", source) if grammar == "java" else []
+    if all(run.count(b"<") <= _MOST_OPEN for run in runs):
+        tree = Parser(_grammar(grammar)).parse(feed)
+        if time.thread_time() < deadline:
+            return tree
+    raise PsgError("not checked: the program takes too long to parse")
 
 
 def _docstring(owner: Node) -> list[Node]:

@@ -29,7 +29,7 @@ _ROLES = {
     ),
 }
 # The parser would take quadratic time over these, and read on into the next tag.
-_UNFINISHED_TAG = re.compile(r"""<[a-zA-Z/](?!(?:[^<>"']|"[^"]*+"|'[^']*+')*+>)[^<>\n]++""")
+_UNFINISHED_TAG = re.compile(r"""<[a-zA-Z/](?!(?:[^<>"']++|"[^"]*+"|'[^']*+'){0,200}+>)[^<>\n]*+""")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 
 

@@ -46,6 +46,7 @@ def test_strange_documents_are_read_through(tmp_path):
         "nested.tex": "\\emph{" * 5000 + "a" + "}" * 5000 + "\n\n",
         "nested.typ": "#emph[" * 5000 + "a" + "]" * 5000 + "\n\n",
         "nested.html": "<div><b>" * 5000 + "<p>",
+        "unfinished tags.html": '"<c\n' * 100_000 + "<p>",
         "nested.py": "[" * 100_000 + "\n# ",
         "right to left.md": "שלום עולם, מה שלומך היום? \u202eمرحبا بالعالم.\n\n",
         "unknown language.md": "Hii ni sentensi fupi ambayo haina makosa yoyote.\n\n",

@@ -158,6 +158,12 @@ def test_a_program_that_outlasts_the_parsers_time_is_refused(monkeypatch):
         prose("# A comment.\n", "python")
 
 
+def test_java_with_thousands_of_open_angle_brackets_is_refused():
+    with pytest.raises(PsgError, match="takes too long to parse"):
+        prose("a" + "<b" * 2000, "java")
+    assert prose("a" + "<b;" * 2000 + "// It ends.", "java").texts == ["It ends."]
+
+
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_python_may_have_any_number_of_comment_lines_in_a_row(end):
     text = 'x = """\n# No comment.\n# Nor this."""\n' + "# A line.\n\n" * 30_000 + "y = 1\n"

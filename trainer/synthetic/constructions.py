@@ -135,7 +135,8 @@ class Constructions:
                 return known([word.replace(" ", "")])
             case _, "agreeing":
                 sets = [forms - {word, "am"} for forms in english.AGREEING if word in forms]
-                return min(sets[0]) if sets else self._form(word, "sform", "base")
+                either = self._form(word, "sform", "base") or self._form(word, "base", "sform")
+                return min(sets[0]) if sets else either
             case _, "regular":
                 base = self._form(word, name, "base")
                 stem = self._form(base, "base", "ing").removesuffix("ing")
