@@ -106,8 +106,12 @@ def _suits_its_place(finding: Finding, words: Words, sentence: Sentence, runs_on
         # Someone who opens a block in lower case goes on that way.
         habit = words[start - 1] in ".!?" and sentence.block.text[0].islower()
         return habit if start else runs_on
-    adds_article = finding.kind is Kind.ARTICLE and len(text.split()) > end - start
-    return adds_article and sentence.block.role is Role.COMMENT  # Programmers leave them out.
+    if finding.kind is not Kind.ARTICLE:
+        return False
+    added = len(text.split()) - (end - start)
+    # Programmers leave articles out, and a heading may have them or not.
+    role = sentence.block.role
+    return (added > 0 and role is Role.COMMENT) or (added != 0 and role is Role.HEADING)
 
 
 class _View:

@@ -49,6 +49,11 @@ def without_unclosed(source: str) -> str:
     return source
 
 
+def _as_comment(tag: re.Match[str]) -> str:
+    """Of the same length. Two characters are too few for one, and are left as text."""
+    return f"<?{tag[0][3:]}>" if len(tag[0]) > 2 else "  "
+
+
 class HtmlReader(HTMLParser):
     def __init__(self, out: Builder) -> None:
         super().__init__(convert_charrefs=True)
@@ -57,9 +62,7 @@ class HtmlReader(HTMLParser):
         self.inside = ""  # The open element whose content is not prose.
 
     def read(self, start: int, end: int) -> None:
-        source = _UNFINISHED_TAG.sub(
-            lambda match: f"<?{match[0][3:]}>", self._out.source[start:end]
-        )
+        source = _UNFINISHED_TAG.sub(_as_comment, self._out.source[start:end])
         self.reset()
         self.feed(source.replace("<![", "<! "))  # The parser raises on unknown marked sections.
         self.close()

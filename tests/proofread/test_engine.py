@@ -56,6 +56,12 @@ def test_an_insertion_or_deletion_can_open_a_sentence():
     assert fixed("The the door is open.") == "The door is open."
 
 
+def test_a_headings_articles_are_left_alone():
+    text = "She is good teacher."
+    assert fixed(text, "markdown") == "She is a good teacher."
+    assert fixed(f"# {text}", "markdown") == f"# {text}"
+
+
 def test_a_capital_is_asked_for_only_where_a_sentence_surely_starts():
     assert fixed("It rained.\n\nthe door was open.") == "It rained.\n\nThe door was open."
     for text in (
