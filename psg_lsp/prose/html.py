@@ -50,7 +50,7 @@ def without_unclosed(source: str) -> str:
 
 
 def _as_comment(tag: re.Match[str]) -> str:
-    """Of the same length. Two characters are too few for one, and are left as text."""
+    """Of the same length. Two characters are too few for one, and are blanked."""
     return f"<?{tag[0][3:]}>" if len(tag[0]) > 2 else "  "
 
 

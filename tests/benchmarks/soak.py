@@ -6,6 +6,7 @@ from pathlib import Path
 from tests.server.soak import resident, soak
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        count = soak(Path(folder), 10_000, 50, lambda client: print(resident(client), "MB"))
-    print(f"Passed, with {count:,} lists of diagnostics published.")
+    for period in (None, 1_200):
+        with tempfile.TemporaryDirectory() as folder:
+            count = soak(Path(folder), 10_000, 50, lambda c: print(resident(c), "MB"), period)
+        print(f"Passed, with {count:,} lists of diagnostics published.")

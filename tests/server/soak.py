@@ -23,12 +23,17 @@ def resident(client):
     return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) // 1000
 
 
-def soak(folder, steps, documents, watch=lambda client: None):
+def soak(folder, steps, documents, watch=lambda client: None, period=None):
+    """With a `period`, the same steps come round again, so that no cache has cause to grow."""
     random = Random(0)
     uris = [(folder / f"note {number}.md").as_uri() for number in range(documents)]
     undo, past, is_open = {uri: [] for uri in uris}, {}, set()
     with Client() as client:
         for step in range(steps):
+            if period and step % period == 0:
+                random.seed(0)
+                while is_open:
+                    client.close(is_open.pop())
             if step % 12 == 0:  # A writer stays in one document for a while.
                 uri = random.choice(uris)
             chance = random.random()
