@@ -15,9 +15,8 @@ from psg_lsp.model.words import sentence_words, split_words
 from psg_lsp.proofread import generated
 from psg_lsp.proofread.candidates import Candidate, propose
 from psg_lsp.proofread.change import Change
-from psg_lsp.proofread.corrector import choose
 from psg_lsp.proofread.features import parts_clauses
-from psg_lsp.proofread.verify import PRIOR, score, verify
+from psg_lsp.proofread.verify import PRIOR, choose, set_scores, verify
 from psg_lsp.text import Edit
 from trainer.files import SYNTHETIC, Pair
 from trainer.recipe import Recipe
@@ -99,8 +98,8 @@ def calibrate(
     scorer = _fit(features, right, trust, start.scorer or PRIOR, recipe.scorer_pull)
     if "technical" in scorer:
         scorer["technical"] = min(scorer["technical"], _TECHNICAL)
-    for candidate, _ in rows:
-        candidate.score = score(candidate.features, scorer)
+    for trial in trials:
+        set_scores(trial.candidates, scorer)
     # The screen learns to foresee the scorer.
     first = [candidate.first for candidate, _ in rows]
     screen = _fit(first, [c.score for c, _ in rows], [1] * len(rows), start.screen, 1)

@@ -19,7 +19,7 @@ from psg_lsp.proofread.change import Change
 from psg_lsp.proofread.finding import Finding
 from psg_lsp.proofread.kinds import Kind, classify
 from psg_lsp.proofread.language import is_english
-from psg_lsp.proofread.verify import verify
+from psg_lsp.proofread.verify import choose, verify
 from psg_lsp.proofread.windows import Window, joined, windows
 from psg_lsp.text import Edit, apply_edits
 
@@ -74,27 +74,6 @@ def _leeway(words: Words, lexicon: Lexicon) -> float:
     if any(may_be_misspelt(word, lexicon) for word in unknown):
         return share / 4
     return share / 2 if unknown else share
-
-
-def choose(candidates: list[Candidate], threshold: float) -> list[Candidate]:
-    """The best fix, and each next one whose flag stays up after every better fix.
-
-    In "the dogs runs" either word can change, but not both.
-    """
-    chosen: list[Candidate] = []
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
-        if candidate.score >= threshold and all(_independent(candidate, c) for c in chosen):
-            chosen.append(candidate)
-    return chosen
-
-
-def _independent(candidate: Candidate, chosen: Candidate) -> bool:
-    edit, other = candidate.change.edit, chosen.change.edit
-    if edit.start <= other.end and other.start <= edit.end:
-        return False
-    growth = len(chosen.result) - len(chosen.before.words)
-    at = edit.start + growth * (edit.start > other.start)
-    return bool(chosen.after.errors[at] >= 0.8 * candidate.before.errors[edit.start])
 
 
 def _take(

@@ -14,6 +14,7 @@ PRIOR["house_style"] = 2.0
 
 # Verifying costs an encoder pass, and seldom lifts a fix from under this share of the threshold.
 _HOPELESS = 0.5
+_POOLED = 0.6  # The share of its best rival's probability that a fix gains.
 
 
 def verify(
@@ -26,7 +27,8 @@ def verify(
     for candidate, reading in zip(every, readings, strict=True):
         candidate.after = reading
         candidate.features = candidate.first | later_features(candidate)
-        candidate.score = score(candidate.features, model.manifest.calibration.scorer or PRIOR)
+    for candidates in kept:
+        set_scores(candidates, model.manifest.calibration.scorer or PRIOR)
     return kept
 
 
@@ -43,7 +45,37 @@ def _screened(model: Model, candidates: list[Candidate], threshold: float) -> li
     return [candidate for candidate in candidates if candidate.change.edit[:2] in places]
 
 
+def set_scores(candidates: list[Candidate], weights: Mapping[str, float]) -> None:
+    """For one sentence. Two ways to mend a mistake share its probability, so the better gains."""
+    own = [(score(candidate.features, weights), candidate) for candidate in candidates]
+    for value, candidate in own:
+        rivals = (v for v, c in own if c is not candidate and not _independent(c, candidate))
+        rival = max(rivals, default=0)
+        candidate.score = min(value + _POOLED * rival, 1) if value >= rival else value
+
+
 def score(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
     """The probability that a fix is the one that an editor would make."""
     total = sum(weights.get(name, 0) * value for name, value in features.items())
     return 1 / (1 + math.exp(-max(total, -30)))
+
+
+def choose(candidates: list[Candidate], threshold: float) -> list[Candidate]:
+    """The best fix, and each next one whose flag stays up after every better fix.
+
+    In "the dogs runs" either word can change, but not both.
+    """
+    chosen: list[Candidate] = []
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
+        if candidate.score >= threshold and all(_independent(candidate, c) for c in chosen):
+            chosen.append(candidate)
+    return chosen
+
+
+def _independent(candidate: Candidate, chosen: Candidate) -> bool:
+    edit, other = candidate.change.edit, chosen.change.edit
+    if edit.start <= other.end and other.start <= edit.end:
+        return False
+    growth = len(chosen.result) - len(chosen.before.words)
+    at = edit.start + growth * (edit.start > other.start)
+    return bool(chosen.after.errors[at] >= 0.8 * candidate.before.errors[edit.start])
