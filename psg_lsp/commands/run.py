@@ -110,7 +110,7 @@ def _check(jobs: list[_Job], bar: "tqdm[Never]", files: float) -> list[Result]:
     results = {}
     for (engine, mode), group in groups.items():
         findings: Findings = {}
-        for chunk in engine.chunks([text for job in group for text in job.texts], 48):
+        for chunk in engine.chunks([text for job in group for text in job.texts], 60):
             findings |= engine.check(chunk, mode, _warn)
             bar.update(files * len(chunk) / total)
         for path, config, prose, texts in group:

@@ -4,6 +4,8 @@ The integer kernels scale each row alone, and the encoder's padding adds only ex
 sums. So on the CPU a sentence's results are the same, bit for bit, in any batch.
 """
 
+import ctypes
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -25,10 +27,13 @@ _CALL_SHARE = 12  # Reading the weights costs about this share of a batch: a twe
 class Loaded:
     def __init__(self, folder: Path, device: str | Backend = "auto") -> None:
         self.folder, self.manifest = folder, read_manifest(folder)
-        self.backend = (
-            open_backend(folder, self.manifest, device) if isinstance(device, str) else device
-        )
-        self.tokenizer = load_tokenizer(folder, self.manifest.shape)
+        with ThreadPoolExecutor(1) as aside:  # Both loads release the GIL.
+            tokenizer = aside.submit(load_tokenizer, folder, self.manifest.shape)
+            aside.submit(release_memory)
+            self.backend = (
+                open_backend(folder, self.manifest, device) if isinstance(device, str) else device
+            )
+        self.tokenizer = tokenizer.result()
         self._threads = ThreadPoolExecutor(self.backend.threads, "batch")
 
     def fits(self, words: Words) -> bool:
@@ -66,6 +71,12 @@ class Loaded:
         for (indices, _), result in zip(batches, results, strict=True):
             found.update(zip(indices, result, strict=True))
         return [found[at] for at in range(len(lengths))]
+
+
+def release_memory() -> None:
+    """Each load frees tens of megabytes, which glibc keeps unless it is asked."""
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
 
 
 def pad(rows: Sequence[list[int]], length: int) -> Array:

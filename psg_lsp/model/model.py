@@ -86,7 +86,7 @@ class Model(Loaded):
         """For each span, texts that might replace it, with their log probabilities."""
 
         marks = tuple(token for mark in MARKS for token in self.tokenizer.word(mark))
-        search = _SEARCH._replace(rows=self.backend.batch_tokens // 8, also=marks)
+        search = _SEARCH._replace(rows=self.backend.batch_tokens // 6, also=marks)
 
         def run(batch: list[int], length: int) -> list[dict[str, float]]:
             chosen = [spans[at] for at in batch]

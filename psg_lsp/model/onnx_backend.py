@@ -26,7 +26,7 @@ def _set_up_runtime() -> None:
 
 class OnnxBackend:
     device = "cpu"
-    batch_tokens = 256  # Larger batches take more memory, and run no faster.
+    batch_tokens = 208  # Larger batches take more memory, and run no faster.
     # A batch to each core is faster than all cores on one batch. Two still speed a lone sentence.
     threads = min(
         len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, 8

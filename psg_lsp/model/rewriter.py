@@ -35,7 +35,7 @@ class Rewriter(Loaded):
             rows = zip(batch, softmax(self.backend.fetch(logits)), strict=True)
             return [tags[encoded[at].starts] for at, tags in rows]
 
-        return self._in_batches(run, [len(e.ids) for e in encoded], 6)
+        return self._in_batches(run, [len(e.ids) for e in encoded], 8)
 
     def write(
         self, sentences: Sequence[Words], given: Sequence[Words], *, search: bool = True
@@ -52,7 +52,7 @@ class Rewriter(Loaded):
             )
             return [self._best(texts, forced[at]) for at, texts in zip(batch, found, strict=True)]
 
-        return self._in_batches(run, list(map(len, encoded)), 3, WRITE_STEP)
+        return self._in_batches(run, list(map(len, encoded)), 4, WRITE_STEP)
 
     def _best(self, found: dict[Tokens, float], given: Tokens) -> Written:
         best = max(found, key=found.__getitem__)

@@ -24,6 +24,7 @@ LONGEST_RUN = 4  # Words in one span.
 _VERIFIED = 3  # Each verification is an encoder pass, so a span gets at most this many,
 _WITHIN = 0.9  # and only for candidates whose rough score is this close to its best.
 _HOPELESS = math.log(0.18)
+_MOVED = 0.15  # Words may be in the wrong order if each is flagged this much.
 _UNSUSPECTED = 0.1  # A non-word flagged less than this gets one candidate, one slip away.
 
 
@@ -143,9 +144,7 @@ def _flagged_spans(reading: Reading, lexicon: Lexicon) -> Iterator[tuple[Span, f
                 given.append(run[0] + run[1][1:])
             if len(run) == 2 and run[0] == "," and run[1][1:].islower():
                 given.append(". " + run[1][1:].capitalize())
-            # Of two words in the wrong order, the tagger may blame only one.
-            moved = sum(flags) >= 2.5 * FLAGGED if len(run) == 2 else min(flags) >= FLAGGED
-            if moved and all(word.startswith(" ") for word in run):
+            if min(flags) >= _MOVED and all(word.startswith(" ") for word in run):
                 given += ["".join(run[1:] + run[:1]), "".join(run[-1:] + run[:-1])]
             if given or min(flags) >= FLAGGED:
                 yield Span(reading, at, end, given), sum(flags) / len(flags)

@@ -1,7 +1,5 @@
 """A model with its cache of findings: what the server and the commands both run."""
 
-import ctypes
-import sys
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -11,6 +9,7 @@ from typing import NamedTuple
 
 from psg_lsp.files import stamp
 from psg_lsp.model.folder import MANIFEST, find_model, read_manifest
+from psg_lsp.model.loaded import release_memory
 from psg_lsp.model.model import Model
 from psg_lsp.model.rewriter import Rewriter
 from psg_lsp.model.shape import Shape
@@ -110,7 +109,5 @@ def _find(model: str | None, download: bool) -> Path:
 def _open(folder: Path, device: str, _version: object) -> Engine:
     kind = Model if isinstance(read_manifest(folder).shape, Shape) else Rewriter
     model = kind(folder, device)
-    # Unpacking the weights frees some 50 MB, which glibc keeps unless it is asked.
-    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
-        libc.malloc_trim(0)
+    release_memory()
     return Engine(model)

@@ -21,7 +21,7 @@ from psg_lsp.text import Edit
 
 PAUSE = 1.2  # Seconds without a keystroke, after which nothing is held back.
 _FIRST = 6  # Sentences nearest the last edit, checked before all others.
-_BATCHES = 9  # In one job of the model. An edit waits for at most one job.
+_BATCHES = 10  # In one job of the model. An edit waits for at most one job.
 _PUBLISH_EVERY = 0.4  # Seconds.
 _WATCH_EVERY = 2  # Seconds between looks at the configuration. Neovim watches no files on Linux.
 
