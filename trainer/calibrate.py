@@ -32,8 +32,8 @@ _MOST_CHANGED = 1500
 _FEWEST_EDITS = 200  # With fewer real edits than this, the starting model's thresholds stay.
 _MOST_REWRITTEN = 400
 # Technical prose is often clipped on purpose, so a fix there needs this much more evidence, in log
-# odds. The validation data, being nearly all technical, asks for less than half of it.
-_TECHNICAL = -0.9
+# odds. The validation data, being nearly all technical, asks for about half of it.
+_TECHNICAL = -1.3
 _HIGHEST_EXIT = 0.25
 _EXIT_LOSS = 0.03  # The share of right fixes that the early exit may cost.
 

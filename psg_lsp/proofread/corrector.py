@@ -71,8 +71,9 @@ def _leeway(words: Words, lexicon: Lexicon) -> float:
     # The exit saves least on a short sentence, and misses most there.
     share = min(max(len(words) - _SHORT, 0) / _SHORT, 1)
     unknown = [word for word in words if word.islower() and is_non_word(word, lexicon)]
-    if any(may_be_misspelt(word, lexicon) for word in unknown):
-        return share / 4
+    if near_misses := [word for word in unknown if may_be_misspelt(word, lexicon)]:
+        # Written twice, a misspelling looks meant.
+        return share / 4 if len(set(near_misses)) == len(near_misses) else 0
     return share / 2 if unknown else share
 
 

@@ -14,7 +14,7 @@ PRIOR["house_style"] = 2.0
 
 # Verifying costs an encoder pass, and seldom lifts a fix from under this share of the threshold.
 _HOPELESS = 0.5
-_POOLED = 0.6  # The share of its best rival's probability that a fix gains.
+_POOLED = 0.45  # The share of its best rival's probability that a fix gains.
 
 
 def verify(
