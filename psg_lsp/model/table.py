@@ -41,7 +41,7 @@ class Table:
 
     def _read(self, stretches: Sequence[range]) -> None:
         if stamp(self._path) != self._stamp:
-            raise PsgError(f"{self._path.parent}: the model changed while it was in use")
+            raise PsgError(f"{self._path.parent}: the model changed while in use. Restart psg.")
         with reading(self._path):
             found = load_rows(self._path, TABLE, stretches)
             for rows, values in zip(stretches, found, strict=True):

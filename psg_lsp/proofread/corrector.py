@@ -25,6 +25,7 @@ from psg_lsp.text import Edit, apply_edits
 
 _PASSES = 3
 _SHORT = 9  # Words and marks.
+# An article that may not suit the sound after it.
 _A_OR_AN = re.compile(r" (?:[Aa] (?:[aeio]|u[^s]|h(?:on|our|eir))|[Aa]n (?:[^\Waeio]|eu|one))")
 _ALTERNATIVE = 0.25  # The share of the best fix's score that another needs to be offered too.
 

@@ -42,7 +42,7 @@ def test_a_rare_token_is_never_read_from_another_model(copy):
     (copy / WEIGHTS).unlink()
     (copy / WEIGHTS).symlink_to(Path(__file__).with_name("format2") / WEIGHTS)
     assert model.read(rare, [0])[0].errors.max() < 0.5
-    with pytest.raises(PsgError, match="changed while it was in use"):
+    with pytest.raises(PsgError, match="changed while in use"):
         model.read([sentence_words("The archbishop lamented.")], [0])
 
 

@@ -45,6 +45,20 @@ def test_a_sentence_longer_than_the_window_is_checked_throughout():
     assert fixed(text) == text.replace("recieve", "receive")
 
 
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("He buyed a new car last week.", "He bought a new car last week."),
+        ("She is more taller than her sister.", "She is taller than her sister."),
+        ("I asked her why was she crying.", "I asked her why she was crying."),
+        ("Each of the students have a laptop.", "Each of the students has a laptop."),
+        ("He is a honest man.", "He is an honest man."),
+    ],
+)
+def test_hard_constructions_are_mended(wrong, right):
+    assert fixed(wrong) == right
+
+
 def test_one_mistake_gets_one_fix():
     assert fixed("The dogs runs in the park.") in (
         "The dogs run in the park.",
