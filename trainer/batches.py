@@ -11,7 +11,7 @@ from psg_lsp.errors import PsgError
 from psg_lsp.model.diff import diff_words, tag_words
 from psg_lsp.model.shape import LONGEST_SPAN, AnyShape, Shape
 from psg_lsp.model.shorthand import shorten
-from psg_lsp.model.tokenizer import PAD, PROOFREAD, Tokenizer
+from psg_lsp.model.tokenizer import PAD, Tokenizer
 from psg_lsp.model.words import sentence_words, split_words
 from trainer.files import SYNTHETIC, Pair
 from trainer.recipe import Recipe
@@ -49,9 +49,9 @@ def label_all(pairs: Iterable[Pair], tokenizer: Tokenizer, shape: AnyShape) -> l
 def label(pair: Pair, tokenizer: Tokenizer, *, whole: bool) -> Example:
     """With `whole`, the decoder writes the target sentence, and not each span."""
     words, target = (tokenizer.units(sentence_words(side)) for side in (pair.source, pair.target))
-    task = PROOFREAD if whole else pair.task
-    edits = pair.edits if task and pair.edits else diff_words(words, target)
-    ids, starts = tokenizer.encode(words, task)
+    informal = pair.edits is not None and not whole
+    edits = pair.edits if informal and pair.edits else diff_words(words, target)
+    ids, starts = tokenizer.encode(words, informal=informal)
     tags = [IGNORED] * len(ids)
     for start, tag in zip(starts, tag_words(len(words), edits), strict=True):
         tags[start] = tag

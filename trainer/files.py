@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from psg_lsp.errors import PsgError
-from psg_lsp.model.tokenizer import PROOFREAD, Task
 from psg_lsp.text import Edit
 
 OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -22,15 +21,18 @@ class Pair(NamedTuple):
     target: str
     commit: str = ""  # Where the pair came from, if the file says.
     document: str = ""
-    edits: tuple[Edit, ...] = ()  # The way to the target, where a diff would find another.
-    task: Task = PROOFREAD
+    edits: tuple[Edit, ...] | None = None  # For an informal source: the way back, word by word.
+
+
+def opener(path: Path) -> Callable[..., IO[Any]]:
+    """What opens a file of that name, compressed or not."""
+    return OPENERS.get(path.suffix.lower(), open)
 
 
 @contextmanager
 def open_text(path: Path) -> Iterator[IO[str]]:
     try:
-        opener = OPENERS.get(path.suffix.lower(), open)
-        with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
+        with opener(path)(path, "rt", encoding="utf-8-sig", newline="") as file:
             yield file
     except UnicodeDecodeError:
         raise PsgError(f"{path}: not UTF-8 text. Save the file as UTF-8.") from None

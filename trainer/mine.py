@@ -17,7 +17,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from trainer.align import EDITED, UNCHANGED, Aligned, align
-from trainer.files import OPENERS, Pair
+from trainer.files import Pair, opener
 from trainer.logs.revision import Filters, Revision
 from trainer.logs.sources import revisions
 from trainer.output import staged
@@ -57,7 +57,7 @@ def mine(
                 row = source, target, revision.commit, revision.document
                 added = waiting.execute("INSERT OR IGNORE INTO pairs VALUES (?, ?, ?, ?)", row)
                 counts["duplicate"] += not added.rowcount
-        with OPENERS.get(output.suffix.lower(), open)(draft, "wt", encoding="utf-8") as file:
+        with opener(output)(draft, "wt", encoding="utf-8") as file:
             for *fields, verdict in waiting.execute(_VERDICTS):
                 counts[verdict] += 1
                 if verdict in (EDITED, UNCHANGED):

@@ -8,7 +8,7 @@ from pathlib import Path
 from psg_lsp.errors import PsgError, run_command
 from psg_lsp.files import read_text
 from psg_lsp.prose.formats import PLAIN, extract, find_format
-from trainer.files import OPENERS
+from trainer.files import opener
 from trainer.logs.drafts import documents
 from trainer.output import staged
 
@@ -26,7 +26,7 @@ def _sentences(paths: Sequence[Path]) -> Iterator[str]:
             except PsgError as error:
                 print(f"Skipped {file}: {error}", file=sys.stderr)
                 continue
-            yield from (t for t in texts if t.endswith((*".?!",)) and len(t.split()) in _WORDS)
+            yield from (t for t in texts if t.endswith(tuple(".?!")) and len(t.split()) in _WORDS)
 
 
 def write_prose(output: Path, paths: Sequence[Path]) -> int:
@@ -34,7 +34,7 @@ def write_prose(output: Path, paths: Sequence[Path]) -> int:
         raise PsgError("the documents hold no sentences")
     with (
         staged(output, force=False, folder=False) as draft,
-        OPENERS.get(output.suffix.lower(), open)(draft, "wt", encoding="utf-8") as file,
+        opener(output)(draft, "wt", encoding="utf-8") as file,
     ):
         file.writelines(sentence + "\n" for sentence in sentences)
     print(f"Wrote {len(sentences):,} sentences.")

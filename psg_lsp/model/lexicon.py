@@ -15,6 +15,7 @@ from rapidfuzz.distance import OSA
 NOUN, VERB, ADJECTIVE = "NVJ"
 # The slots of a verb. A noun has the first two.
 BASE, S_FORM, ING_FORM, PAST, PARTICIPLE = range(5)
+COMPARATIVE, SUPERLATIVE = 1, 2  # An adjective has these after its base.
 _START = re.compile(r"[ /]([^ /]{1,3})")
 
 

@@ -16,7 +16,7 @@ from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.loaded import WRITE_STEP, Loaded, pad, softmax
 from psg_lsp.model.shape import BEAM, LONGEST_SPAN
 from psg_lsp.model.shorthand import MARKS, expand, shorten
-from psg_lsp.model.tokenizer import PROOFREAD, Encoded, Task
+from psg_lsp.model.tokenizer import Encoded
 from psg_lsp.model.weights import Array
 from psg_lsp.model.words import Words, split_words
 
@@ -50,10 +50,10 @@ class Model(Loaded):
             self.lexicon = Lexicon.load(folder / LEXICON)
 
     def read(
-        self, sentences: Sequence[Words], exit_below: Sequence[float], task: Task = PROOFREAD
+        self, sentences: Sequence[Words], exit_below: Sequence[float], *, informal: bool = False
     ) -> list[Reading]:
         """Tag sentences that fit. Each has its own bar for the early exit; 0 shuts the exit."""
-        encoded = [self.tokenizer.encode(words, task) for words in sentences]
+        encoded = [self.tokenizer.encode(words, informal=informal) for words in sentences]
         backend = self.backend
 
         def lower(batch: list[int], length: int) -> list[tuple[Reading, Any]]:

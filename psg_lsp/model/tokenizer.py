@@ -11,10 +11,7 @@ from psg_lsp.model.words import Words
 from psg_lsp.text import PLACEHOLDER
 
 BEGIN, PAD, END, UNKNOWN = range(4)  # RoBERTa's numbering.
-# What the network is asked to do is said after BEGIN, in tokens that RoBERTa never meets there.
-Task = tuple[int, ...]
-PROOFREAD: Task = ()
-NORMALIZE: Task = (UNKNOWN,)
+INFORMAL = UNKNOWN  # RoBERTa knows all text. After BEGIN, this asks it for standard English.
 LONGEST_WORD = 24  # Tokens. The rest of a longer word is not read.
 
 
@@ -44,8 +41,8 @@ class Tokenizer(ABC):
         # SentencePiece writes the first for a space, and the others for what it cannot write.
         return set(text).isdisjoint("\u2581\u2047\ufffd") and UNKNOWN not in self._word(text)
 
-    def encode(self, words: Words, task: Task = PROOFREAD) -> Encoded:
-        ids, starts = [BEGIN, *task], []
+    def encode(self, words: Words, *, informal: bool = False) -> Encoded:
+        ids, starts = [BEGIN, INFORMAL] if informal else [BEGIN], []
         for word in words:
             starts.append(len(ids))
             ids += self.word(word)

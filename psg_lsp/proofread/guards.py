@@ -2,7 +2,7 @@
 
 import re
 
-from psg_lsp.model.lexicon import ADJECTIVE, Lexicon
+from psg_lsp.model.lexicon import ADJECTIVE, COMPARATIVE, SUPERLATIVE, Lexicon
 from psg_lsp.model.words import split_words
 from psg_lsp.proofread import english
 from psg_lsp.proofread.change import Change, letters
@@ -71,7 +71,7 @@ def _drops_a_double_comparison(change: Change, lexicon: Lexicon) -> bool:
     """As in "more easier"."""
     if change.new or change.old not in (["more"], ["most"]) or not change.after:
         return False
-    word, degree = change.after[0], 1 + (change.old == ["most"])
+    word, degree = change.after[0], SUPERLATIVE if change.old == ["most"] else COMPARATIVE
     return any(f.part == ADJECTIVE and degree in f.slots_of(word) for f in lexicon.families(word))
 
 

@@ -15,7 +15,6 @@ from psg_lsp.errors import PsgError
 from psg_lsp.model.diff import Tag
 from psg_lsp.model.lexicon import Lexicon
 from psg_lsp.model.model import Model, Reading, Span
-from psg_lsp.model.tokenizer import NORMALIZE
 from psg_lsp.model.words import Words, sentence_words, split_words
 from psg_lsp.proofread import english
 from psg_lsp.proofread.candidates import is_non_word, respellings
@@ -51,7 +50,7 @@ def normalize(model: Model, sentences: Sequence[str]) -> list[list[Finding]]:
     active = texts
     for may_add in (True, False):  # A second look mends capitals and punctuation.
         current = [split_words("".join(text)) for text in active]
-        readings = model.read(current, [0] * len(active), NORMALIZE)
+        readings = model.read(current, [0] * len(active), informal=True)
         changed = []
         for text, words, edits in zip(
             active, current, _edits(model, readings, may_add), strict=True

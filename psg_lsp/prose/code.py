@@ -25,8 +25,8 @@ _LEADERS = re.compile(r"\A(?:#+:?|//+[!<]*|/\*+[!<]*)|(?<=\n)[ \t]*\*+(?!\S)|\*+
 
 def read(out: Builder, grammar: str) -> None:
     source = out.source
-    # One byte a character, so that the tree's offsets are the source's.
     text = _COMMENT_RUN.sub(_as_one_line, source) if grammar == "python" else source
+    # One byte a character, so that the tree's offsets are the source's.
     tree = _parse(text.encode("ascii", "replace"), grammar)
     found = set()
     # A query would be shorter, but takes quadratic time on some broken programs.

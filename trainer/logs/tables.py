@@ -34,7 +34,7 @@ def read_m2(path: Path) -> Iterator[Revision]:
 
 
 def _revisions(pairs: Iterable[Pair], path: Path) -> Iterator[Revision]:
-    for source, target, commit, document, *_ in with_origins(pairs, path.name):
+    for source, target, commit, document, _ in with_origins(pairs, path.name):
         yield Revision(source, target, document, commit)
 
 

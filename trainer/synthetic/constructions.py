@@ -12,11 +12,13 @@ from typing import NamedTuple
 from psg_lsp.model.lexicon import (
     ADJECTIVE,
     BASE,
+    COMPARATIVE,
     ING_FORM,
     NOUN,
     PARTICIPLE,
     PAST,
     S_FORM,
+    SUPERLATIVE,
     VERB,
     Lexicon,
 )
@@ -46,8 +48,8 @@ _SLOTS = {
     "noun": (NOUN, BASE),
     "plural": (NOUN, S_FORM),
     "adjective": (ADJECTIVE, BASE),
-    "comparative": (ADJECTIVE, 1),
-    "superlative": (ADJECTIVE, 2),
+    "comparative": (ADJECTIVE, COMPARATIVE),
+    "superlative": (ADJECTIVE, SUPERLATIVE),
 }
 _WITHIN = {"irregular": "past", "mass": "noun"}  # Narrower classes.
 

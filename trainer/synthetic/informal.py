@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from psg_lsp.model.tokenizer import NORMALIZE
 from psg_lsp.model.words import Words, sentence_words, split_words
 from psg_lsp.proofread import english
 from psg_lsp.text import Edit
@@ -95,8 +94,8 @@ def as_message(sentences: Sequence[str], random: Random, *, unchanged: bool) -> 
         left_out = ""
     edits += [Edit(len(source), len(source), left_out)] * bool(left_out)
     if not source or sentence_words(text := "".join(source)[1:]) != tuple(source):
-        return Pair(target, target, "", SYNTHETIC, (), NORMALIZE)
-    return Pair(text, target, "", SYNTHETIC, tuple(edits), NORMALIZE)
+        return Pair(target, target, "", SYNTHETIC, ())
+    return Pair(text, target, "", SYNTHETIC, tuple(edits))
 
 
 def _chatty(text: str, random: Random) -> str:
