@@ -54,6 +54,14 @@ AGREEING = [
         "don't doesn't",
     )
 ]
+# In British English these take a plural verb as well as a singular one.
+COLLECTIVES = _set(
+    "army audience band board cabinet club committee council couple crew faculty family "
+    "government jury majority minority orchestra panel parliament public staff team"
+)
+# These may stand on either side of an auxiliary.
+MOVABLE = _set("also only still then now thus therefore just")
+ORDINAL_ADVERBS = _set("firstly secondly thirdly lastly")
 # Words of one meaning, between which grammar chooses.
 ALTERNANTS = [_set(words) for words in ("much many", "less fewer", "little few", "good well")]
 

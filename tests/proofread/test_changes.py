@@ -56,6 +56,10 @@ def change_of(text):
         ("We [except|accept] it.", "replace"),
         ("I want [|to ]go.", "insert"),
         ("We must [to |]go.", "delete"),
+        ("A member of the team [are|is] here.", "subject-verb-agreement"),
+        ("We know that the teams [is|are] here.", "subject-verb-agreement"),
+        ("He [goes always|always goes] there.", "word-order"),
+        ("They [firstly|first] met here.", "replace"),
     ],
 )
 def test_allowed_changes_and_their_kinds(text, kind, lexicon):
@@ -88,6 +92,11 @@ def test_allowed_changes_and_their_kinds(text, kind, lexicon):
         "My [neighbour|neighbor] left.",
         "We [organise|organize] it.",
         "We [learnt|learned] it.",
+        "The committee [are|is] divided.",
+        "We heard that her family [don't|doesn't] agree.",
+        "You [also can|can also] stay.",
+        "It [is simply|simply is] wrong.",
+        "[Firstly|First], we eat.",
         "We saw cats, dogs[|,] and birds.",
         "In 2020[|,] we left.",
         "We saw cats[, dogs|. Dogs] and birds.",
