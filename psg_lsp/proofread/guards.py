@@ -4,7 +4,7 @@ import re
 
 from psg_lsp.model.lexicon import ADJECTIVE, COMPARATIVE, SUPERLATIVE, Lexicon
 from psg_lsp.model.words import split_words
-from psg_lsp.proofread import english
+from psg_lsp.proofread import english, usage
 from psg_lsp.proofread.change import Change, letters
 from psg_lsp.proofread.kinds import Kind
 from psg_lsp.text import PLACEHOLDER
@@ -23,7 +23,7 @@ def forbidden(change: Change, kind: Kind, lexicon: Lexicon) -> bool:
     return (
         changes_meaning(change, kind, lexicon)
         or is_variant(change, lexicon)
-        or _is_matter_of_usage(change, kind)
+        or usage.is_accepted(change, kind, lexicon)
         or depends_on_sound(change)
         or _touches_code(change, kind)
         or _changes_name(change, kind, lexicon)
@@ -94,22 +94,6 @@ def is_variant(change: Change, lexicon: Lexicon) -> bool:
     slots = (slot for family in lexicon.families(old) for slot in family.slots)
     same_form = any(old in slot and new in slot for slot in slots)
     return same_form or english.american(old) == english.american(new)
-
-
-def _is_matter_of_usage(change: Change, kind: Kind) -> bool:
-    """Whether a rarer way to say a thing, which is right too, would give way to the commoner."""
-    old, new = change.old, change.new
-    if kind is Kind.WORD_ORDER:
-        verbs = english.MODALS | english.AUXILIARIES
-        adverbs = [word for word in old if word in english.MOVABLE or word.endswith("ly")]
-        return len(old) == 2 and len(adverbs) == 1 and not verbs.isdisjoint(old)
-    if kind is Kind.AGREEMENT:
-        # In "a member of the team are", the team is not the subject.
-        *opening, subject = ["", *change.before[-4:]]
-        heads = subject in english.COLLECTIVES and english.PREPOSITIONS.isdisjoint(opening)
-        return heads and not old[0].removesuffix("n't").endswith("s") and old != ["am"]
-    ordinal = len(old) == 1 and old[0] in english.ORDINAL_ADVERBS and change.after[:1] == [","]
-    return ordinal and new == [old[0].removesuffix("ly")]
 
 
 def _touches_code(change: Change, kind: Kind) -> bool:
