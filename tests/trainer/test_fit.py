@@ -136,9 +136,9 @@ def test_a_killed_run_leaves_no_model_and_resumes(home, tmp_path, monkeypatch, c
 def test_two_processes_train_one_model(home, tmp_path):
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
     loopback = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
-    arguments = fit_arguments(home, tmp_path / "model", "model", 2)
+    arguments = [*fit_arguments(home, tmp_path / "model", "model", 2), "--start", home / "model"]
     done = subprocess.run(
-        ["env", "GLOO_SOCKET_IFNAME=lo", *torchrun, *loopback, "-m", "trainer", *arguments],
+        ["env", "GLOO_SOCKET_IFNAME=lo", *torchrun, *loopback, "-m", "--", "trainer", *arguments],
         capture_output=True,
         timeout=600,
     )
