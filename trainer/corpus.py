@@ -15,7 +15,6 @@ from psg_lsp.proofread.change import letters
 from trainer.corrections import only_corrections
 from trainer.files import SYNTHETIC, Pair, read_pairs, read_prose
 from trainer.house_style import learn_house_style
-from trainer.misspellings import KnownMisspellings
 from trainer.recipe import Recipe, Source
 from trainer.split import choose_validation, with_origins
 from trainer.spool import Spool
@@ -52,8 +51,6 @@ class Corpus:
             for index, source in enumerate(recipe.prose)
         ]
         self.lexicon = self._new_lexicon(prose) if lexicon is None else lexicon
-        table = read_prose(data / recipe.known_misspellings) if recipe.known_misspellings else ()
-        self._known = KnownMisspellings(table, self.lexicon)
         self.validation = self._validation()
         self._banned |= {letters(sentence) for pair in self.validation for sentence in pair[:2]}
         self._pairs = [
@@ -151,7 +148,7 @@ class Corpus:
             if chance < 0.1:
                 return Pair(target, target)
             return Pair(self.mistakes.corrupt(source) if chance < 0.3 else source, target)
-        source = target = maybe_fragment(self._known.mend(line), random)
+        source = target = maybe_fragment(line, random)
         unchanged = chance < max(share, 0 if len(target) > 25 else 0.5)
         if splice := comma_splice(target, random):
             source, target = splice[unchanged], splice[1]
@@ -164,8 +161,7 @@ class Corpus:
         if not recipe.validation_pairs:
             set_aside = choose_validation(chain.from_iterable(map(self._read, recipe.pairs)))
             pairs = filter(set_aside, chain.from_iterable(map(self._read, recipe.pairs)))
-        lines = chain.from_iterable(map(self._sentences, recipe.validation_prose))
-        prose = (Pair(line, line) for line in lines if self._known.mend(line) == line)
+        prose = (Pair(s, s) for name in recipe.validation_prose for s in self._sentences(name))
         return [*pairs, *islice(prose, _MOST_STUDIED)]
 
     def _logged(self) -> LoggedMistakes:
@@ -176,8 +172,6 @@ class Corpus:
                 logged.add_pairs(_sample(stream), self.lexicon)
         for name in self._recipe.misspellings:
             logged.add_table(self._data / name)
-        for wrong, right in self._known.meant.items():
-            logged.misspellings[right].append(wrong)
         return logged
 
     def _new_lexicon(self, prose: list[_Stream]) -> Lexicon:
@@ -213,7 +207,7 @@ class Corpus:
             ):
                 continue
             if kept := only_corrections(pair, self.lexicon) if source.corrections_only else pair:
-                yield kept._replace(target=self._known.mend(kept.target))
+                yield kept
 
 
 def _lines(streams: Iterable[_Stream]) -> Iterator[str]:

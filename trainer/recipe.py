@@ -59,7 +59,6 @@ class Recipe:
     pairs: list[Source] = field(default_factory=list)
     prose: list[Source] = field(default_factory=list)
     misspellings: list[str] = field(default_factory=list)
-    known_misspellings: str = ""  # A dictionary in codespell's form.
     validation_pairs: list[Source] = field(default_factory=list)
     validation_prose: list[str] = field(default_factory=list)
     held_out: list[str] = field(default_factory=list)  # Their sentences are never used.

@@ -50,17 +50,6 @@ def test_the_stream_depends_only_on_the_seed_and_the_place_in_it(corpus):
     assert len({pair.source for pair in opening if "children" in pair.target}) > 50
 
 
-def test_known_misspellings_are_mended_in_what_counts_as_correct(corpus, tmp_path):
-    (tmp_path / "known").write_text(
-        "recieve->receive\nackward->awkward, backward,\nlunch->launch\n"
-    )
-    (tmp_path / "slips").write_text("We recieve an ackward lunch from recieve_data (recieve).")
-    made = corpus(prose=[Source("slips")], known_misspellings="known", unchanged=1)
-    targets = {pair.target for pair in made.draw(200, 0) if pair.target.startswith("We")}
-    assert "We receive an ackward lunch from recieve_data (receive)." in targets
-    assert not any("We recieve" in target for target in targets)
-
-
 @pytest.mark.parametrize(
     ("source", "target", "kept"),
     [

@@ -36,13 +36,11 @@ def test_a_messages_edits_lead_back_to_its_standard_form():
         ("It depends on you.", "It depends in you."),
         ("He left quickly.", "He left quick."),
         ("Many old cats came.", "Much old cats came."),
-        ("We met Ann, who sings.", "We met Ann who sings."),
-        ("We flew at night again.", "We flew in night again."),
     ],
 )
 def test_a_construction_is_found_and_got_wrong(right, wrong, lexicon):
     constructions = Constructions(lexicon, Neighbours([right] * 20), Random(0))
-    found = {constructions.find(f"No.\n{right}\n" * 9) for _ in range(5000)} - {None}
+    found = {constructions.find(f"No.\n{right}\n" * 9) for _ in range(3000)} - {None}
     assert (wrong, right) in found
     assert all(source != target == right for source, target in found)
 

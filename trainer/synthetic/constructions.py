@@ -87,9 +87,6 @@ class Constructions:
             case "head":  # A word that takes this preposition.
                 bound = share(word, words["preposition"]) > 0.3
                 return bound and word not in english.FUNCTION_WORDS
-            case "governed":  # A word that this preposition leads to.
-                bound = self._neighbours.led_by(words["preposition"], word) > 0.35
-                return bound and words["preposition"] != "to"
             case "transitive":
                 return share(word, "the") > 0.2 and any(
                     self._form(word, slot, "base") for slot in ("base", "sform", "past", "ing")
@@ -136,8 +133,6 @@ class Constructions:
                 return pick(MISTAKEN_FOR[word])
             case _, "confused":
                 return pick(CONFUSED[word])
-            case _, "commaless":
-                return word.replace(",", "")
             case _, "joined":
                 return known([word.replace(" ", "")])
             case _, "agreeing":

@@ -49,7 +49,7 @@ class Mistakes:
             grammar.wrong_verb_form: (5, 12),
             grammar.wrong_participle: (25, 25),
             grammar.needless_auxiliary: (0.5, 3),
-            grammar.wrong_derivation: (2, 7),
+            grammar.wrong_derivation: (2, 5),
             grammar.regular_inflection: (0.5, 1.5),
             grammar.dropped_word: (4, 6),
             grammar.stray_word: (3, 2),
@@ -57,7 +57,7 @@ class Mistakes:
             marks.dropped_comma: (16, 12),
             marks.needless_comma: (3, 2),
             marks.bad_punctuation: (2.5, 1.5),
-            marks.wrong_case: (9, 4),
+            marks.wrong_case: (7, 3.5),
             marks.wrong_apostrophe: (9, 6),
         }
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from psg_lsp.model.words import Words
-from psg_lsp.proofread import english
 from psg_lsp.text import Edit
 
 _UNIT = re.compile(r"[\w']+|\S")
@@ -18,22 +17,15 @@ class Neighbours:
     def __init__(self, sentences: Iterable[str]) -> None:
         self._words: Counter[str] = Counter()
         self._pairs: Counter[int] = Counter()  # By hash, which is far smaller than two strings.
-        self._led: Counter[int] = Counter()  # A preposition and its noun, past an article.
         for sentence in sentences:
             units = _UNIT.findall(sentence.lower())
             self._words.update(units)
             self._pairs.update(map(hash, pairwise(units)))
-            bare = pairwise(unit for unit in units if unit not in english.ARTICLES)
-            self._led.update(hash(pair) for pair in bare if pair[0] in english.PREPOSITIONS)
         self._total = self._words.total() or 1
 
     def share(self, word: str, following: str) -> float:
         """How often the one is followed by the other. It is understated for a rare word."""
         return self._pairs[hash((word, following))] / (self._words[word] + 10)
-
-    def led_by(self, preposition: str, word: str) -> float:
-        """How often the word comes after the preposition, as "expense" does after "at"."""
-        return self._led[hash((preposition, word))] / (self._words[word] + 10)
 
     def jar(self, words: Words, edit: Edit) -> bool:
         """Whether the edit puts two words together that writers keep apart, as in "the of"."""
