@@ -8,7 +8,7 @@ from psg_lsp.proofread.change import Change
 from psg_lsp.proofread.kinds import Kind
 
 _ONE_OF_MANY = re.compile(r"\bone of (?:[\w'-]+ ){1,5}(?:that|who|which)$")  # A plural follows.
-_IZE = re.compile(r"(\w{4,}i)[sz](?:e[sdr]?|ing|ations?)")
+_IZE = re.compile(r"(\w{4,}i)[sz](?:e[sdr]?|ing|able|ations?)")
 _OF_HEALTH = re.compile(r"(?:look|feel|seem)(?:s|ed|ing)?|felt")
 
 
@@ -48,4 +48,4 @@ def _follows_collective(change: Change) -> bool:
 def _is_unlisted_form(word: str, lexicon: Lexicon) -> bool:
     """Whether the lexicon has another form of a verb in -ize: "parametrizing" is then a word."""
     verb = _IZE.fullmatch(word)
-    return bool(verb and any(verb[1] + end in lexicon for end in ("zation", "zed")))
+    return bool(verb and any(verb[1] + end in lexicon for end in ("zation", "zed", "zable")))

@@ -103,6 +103,7 @@ def test_allowed_changes_and_their_kinds(text, kind, lexicon):
         "It is one of the few tools that [work|works] here.",
         "He feels [well|good] again.",
         "Read the how-[tos|to] first.",
+        "It is [customisable|customizable] now.",
         "We are [parametrizing|parameterizing] it.",
         "We saw cats, dogs[|,] and birds.",
         "In 2020[|,] we left.",
